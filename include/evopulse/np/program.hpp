@@ -1,0 +1,121 @@
+// Neural Programming graphs, and the table of functions that their nodes compute. See docs/programs.md.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace evopulse::np {
+
+inline constexpr int kMaxNodes = 256;
+inline constexpr int kMaxInputs = 4;
+inline constexpr int kMaxPulses = 256;
+inline constexpr int kMemoryCells = 8;
+inline constexpr float kMaxValue = 256;
+inline constexpr std::int16_t kNoInput = -1;
+
+/// An index into functions(). These are built in; users' own primitives follow them.
+enum class Function : std::uint8_t {
+  kConstant,
+  kClock,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kRead,
+  kWrite,
+  kPoint,
+  kAverage,
+  kOutput,
+  kIfThenElse,
+  kNeuron,
+  kVariance,
+  kMin,
+  kMax,
+  kSlope,
+  kArgmax,
+  kShare,
+};
+
+/// What a function needs besides its operands a, b, c and d. The backends fetch it, and the function's body uses it.
+namespace uses {
+enum : std::uint32_t {  // NOLINT(performance-enum-size): leaves room for more
+  kNothing = 0,
+  kPulse = 1U << 0U,              ///< the number of the pulse
+  kOutput = 1U << 1U,             ///< its value counts towards the response
+  kRead = 1U << 2U,               ///< the memory cell that a names
+  kWrite = 1U << 3U,              ///< its value is stored in the memory cell that b names
+  kPoint = 1U << 4U,              ///< the sample that a names
+  kRange = 1U << 5U,              ///< the samples from a to b, and with the flags below their statistics
+  kSum = kRange | 1U << 6U,       ///< their sum
+  kSquares = kRange | 1U << 7U,   ///< the sum of their squares
+  kMoment = kRange | 1U << 8U,    ///< the sum of each times its place in the range
+  kLowest = kRange | 1U << 9U,    ///< the lowest
+  kHighest = kRange | 1U << 10U,  ///< the highest
+  kPeak = kHighest | 1U << 11U,   ///< the position of the first highest
+  kAbove = kRange | 1U << 12U,    ///< how many are above c
+};
+}  // namespace uses
+
+struct FunctionInfo {
+  std::string_view name;    ///< as in files and pictures, such as "IF_THEN_ELSE"; also a C identifier
+  int arity;                ///< how many input arcs it uses
+  int operands;             ///< how many operands it uses; those past its arity are always stored numbers
+  std::uint32_t uses;       ///< flags of np::uses
+  std::string_view source;  ///< its body in C99, with the signature and helpers of c_rules()
+
+  [[nodiscard]] constexpr bool has(std::uint32_t flags) const { return (uses & flags) == flags; }
+  [[nodiscard]] constexpr bool reads_signal() const { return has(uses::kPoint) || has(uses::kRange); }
+  [[nodiscard]] constexpr bool uses_memory() const { return has(uses::kRead) || has(uses::kWrite); }
+};
+
+/// Every function of this build, indexed by Function.
+std::span<const FunctionInfo> functions();
+inline const FunctionInfo& info(Function function) { return functions()[static_cast<std::size_t>(function)]; }
+/// Ignores case, and takes '-' for '_'.
+std::optional<Function> find_function(std::string_view name);
+/// The C99 declarations that the functions' bodies and the backends share, in order (kernels/np/rules.inc).
+std::span<const std::string_view> c_rules();
+
+/// Operand i is the value that node inputs[i] had after the pulse before, if i is below the function's arity and the
+/// arc exists; otherwise it is numbers[i]. So CONSTANT gives numbers[0], and SHARE's threshold is numbers[2].
+struct Node {
+  Function function = Function::kConstant;
+  std::uint16_t channel = 0;  ///< which channel it reads, if its function reads the signal
+  std::array<std::int16_t, kMaxInputs> inputs{kNoInput, kNoInput, kNoInput, kNoInput};
+  std::array<float, kMaxInputs> numbers{};  ///< each in [0, 256]
+
+  friend bool operator==(const Node&, const Node&) = default;
+};
+
+struct Program {
+  std::vector<Node> nodes;
+
+  friend bool operator==(const Program&, const Program&) = default;
+};
+
+/// Throws InputError, naming the node and the cause, unless the program can run on signals with so many channels.
+void validate(const Program& program, std::size_t channels);
+
+/// The nodes that can affect the response: OUTPUT nodes, what feeds a live node by an arc that it uses, and every
+/// WRITE while any READ is live.
+std::bitset<kMaxNodes> live_nodes(const Program& program);
+
+/// The same responses from the live nodes alone, in their order, with ignored arcs, numbers and channels cleared.
+Program pruned(const Program& program);
+
+/// What a PROGRAMS.json holds.
+struct ProgramFile {
+  std::vector<Program> programs;
+  int pulses = 20;
+};
+
+ProgramFile load_programs(const std::filesystem::path& path);
+void save_programs(const std::filesystem::path& path, const ProgramFile& file);
+
+}  // namespace evopulse::np
