@@ -60,7 +60,7 @@ LineFit fit_line(const Moments& moments, const TargetMoments& target);
 struct Wanted {
   bool responses = false;
   bool moments = false;
-  bool node_means = false;    ///< each node's plain mean over the pulses
+  bool node_means = false;    ///< each node's mean over the pulses, pulse t weighing t
   bool node_moments = false;  ///< the moments of those means
   bool prune = true;          ///< false runs every node but the constants on every pulse, for benchmarks
 };

@@ -42,24 +42,22 @@ enum class Function : std::uint8_t {
   kShare,
 };
 
-/// What a function needs besides its operands a, b, c and d. The backends fetch it, and the function's body uses it.
+/// What a function's body asks for besides its operands a, b, c and d, so that a backend can fetch it in bulk.
 namespace uses {
-enum : std::uint32_t {  // NOLINT(performance-enum-size): leaves room for more
-  kNothing = 0,
-  kPulse = 1U << 0U,              ///< the number of the pulse
-  kOutput = 1U << 1U,             ///< its value counts towards the response
-  kRead = 1U << 2U,               ///< the memory cell that a names
-  kWrite = 1U << 3U,              ///< its value is stored in the memory cell that b names
-  kPoint = 1U << 4U,              ///< the sample that a names
-  kRange = 1U << 5U,              ///< the samples from a to b, and with the flags below their statistics
-  kSum = kRange | 1U << 6U,       ///< their sum
-  kSquares = kRange | 1U << 7U,   ///< the sum of their squares
-  kMoment = kRange | 1U << 8U,    ///< the sum of each times its place in the range
-  kLowest = kRange | 1U << 9U,    ///< the lowest
-  kHighest = kRange | 1U << 10U,  ///< the highest
-  kPeak = kHighest | 1U << 11U,   ///< the position of the first highest
-  kAbove = kRange | 1U << 12U,    ///< how many are above c
-};
+inline constexpr std::uint32_t kPulse = 1U << 0U;            ///< the number of the pulse
+inline constexpr std::uint32_t kOutput = 1U << 1U;           ///< its value counts towards the response
+inline constexpr std::uint32_t kRead = 1U << 2U;             ///< the memory cell that a names
+inline constexpr std::uint32_t kWrite = 1U << 3U;            ///< its value is stored in the memory cell that b names
+inline constexpr std::uint32_t kSignal = 1U << 4U;           ///< anything about the signal
+inline constexpr std::uint32_t kPoint = kSignal | 1U << 5U;  ///< the sample that a names
+inline constexpr std::uint32_t kRange = kSignal | 1U << 6U;  ///< the range from a to b; below, its statistics
+inline constexpr std::uint32_t kSum = kRange | 1U << 7U;
+inline constexpr std::uint32_t kSquares = kRange | 1U << 8U;
+inline constexpr std::uint32_t kMoment = kRange | 1U << 9U;
+inline constexpr std::uint32_t kLowest = kRange | 1U << 10U;
+inline constexpr std::uint32_t kHighest = kRange | 1U << 11U;
+inline constexpr std::uint32_t kPeak = kRange | 1U << 12U;
+inline constexpr std::uint32_t kAbove = kRange | 1U << 13U;
 }  // namespace uses
 
 struct FunctionInfo {
@@ -70,7 +68,7 @@ struct FunctionInfo {
   std::string_view source;  ///< its body in C99, with the signature and helpers of c_rules()
 
   [[nodiscard]] constexpr bool has(std::uint32_t flags) const { return (uses & flags) == flags; }
-  [[nodiscard]] constexpr bool reads_signal() const { return has(uses::kPoint) || has(uses::kRange); }
+  [[nodiscard]] constexpr bool reads_signal() const { return has(uses::kSignal); }
   [[nodiscard]] constexpr bool uses_memory() const { return has(uses::kRead) || has(uses::kWrite); }
 };
 

@@ -56,13 +56,14 @@ inline constexpr std::int32_t kMaxScale = 1 << 27;
 inline constexpr std::int32_t kMaxOffset = 1 << 24;
 
 /// A channel derived from a source channel x, as long as x, in integers. The default is x itself.
-///   base[i]   = difference ? x[i + 1] - x[i] (0 at the last position) : x[i] - 32768; 0 outside the signal
+///   base[i]   = x[i] - 32768, or x[i + 1] - x[i], or x[i + 2] - 2 x[i + 1] + x[i], by the order of the difference;
+///               0 where that needs a sample outside the signal
 ///   raw[i]    = dilation > 0 ? sum over k of weights[k] * base[i + (k - 4) * dilation] : base[i]
 ///   sample[i] = 32768 + floor((raw[i] - offset) * scale / kUnitScale), saturated to [0, 65535]
 struct Channel {
   std::uint16_t source = 0;
   std::uint16_t dilation = 0;
-  bool difference = false;
+  std::uint8_t difference = 0;               ///< 0, 1 or 2
   std::array<std::int8_t, kTaps> weights{};  ///< each within kMaxTapWeight of 0
   std::int32_t offset = 0;                   ///< within kMaxOffset of 0
   std::int32_t scale = kUnitScale;           ///< 1 to kMaxScale
