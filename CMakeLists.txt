@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(evopulse VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A GPU batch evaluator for evolution")
+
+set(EVOPULSE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if the toolkit is found")
+option(EVOPULSE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EVOPULSE_REQUIRE_GPU "Tests that need a GPU fail without one" OFF)
+option(EVOPULSE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(EVOPULSE_CCACHE ccache)
+if(EVOPULSE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${EVOPULSE_CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${EVOPULSE_CCACHE})
+endif()
+
+include(cmake/Cuda.cmake)
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+evopulse_find_cuda()
+configure_file(cmake/evopulse_build.hpp.in generated/evopulse_build.hpp)
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+
+if(EVOPULSE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+# Each folder's embed.cmake names the text files that its code includes.
+file(GLOB_RECURSE embeddings CONFIGURE_DEPENDS embed.cmake)
+foreach(embedding ${embeddings})
+  include(${embedding})
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ant/*.cpp np/*.cpp io/*.cpp report/*.cpp run/*.cpp)
+add_library(evopulse STATIC ${sources})
+add_library(evopulse::evopulse ALIAS evopulse)
+evopulse_own_target(evopulse)
+target_include_directories(evopulse SYSTEM PRIVATE ${xxhash_INCLUDE_DIR})
+target_link_libraries(evopulse PUBLIC evopulse_kernels PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp ${PROJECT_SOURCE_DIR}/bench/*.cpp)
+list(FILTER command_sources EXCLUDE REGEX "/main[a-z_]*\\.cpp$")
+add_library(evopulse_commands STATIC ${command_sources})
+evopulse_own_target(evopulse_commands)
+target_link_libraries(evopulse_commands PUBLIC evopulse fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Parsing a command line takes no time, and optimising CLI11 takes long.
+set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -Og)
+
+function(evopulse_program target name main)
+  add_executable(${target} ${main})
+  evopulse_own_target(${target})
+  target_link_libraries(${target} PRIVATE evopulse_commands ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+evopulse_program(evopulse_cli evopulse cli/main.cpp)

@@ -1,0 +1,41 @@
+#include "host/io/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+namespace evopulse {
+
+std::string csv_text(std::string_view text) {
+  const bool is_number = text.find_first_not_of("0123456789.", 1) == std::string_view::npos && text.size() > 1 &&
+                         (text[0] == '-' || text[0] == '+');
+  const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !is_number;
+  if (!is_formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
+  std::string cell = is_formula ? "\"'" : "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
+void CsvWriter::cell(const Value& value) {
+  if (const auto* real = std::get_if<double>(&value)) return number(*real);
+  separate();
+  text_ += csv_text(to_text(value));
+}
+
+void CsvWriter::number(double value) {
+  separate();
+  if (!std::isnan(value)) fmt::format_to(std::back_inserter(text_), "{}", value);
+}
+
+void CsvWriter::end_row() {
+  text_ += '\n';
+  row_started_ = false;
+}
+
+void CsvWriter::separate() {
+  if (std::exchange(row_started_, true)) text_ += ',';
+}
+
+}  // namespace evopulse

@@ -1,0 +1,25 @@
+add_library(test_support STATIC support/test.cpp)
+evopulse_own_target(test_support)
+target_compile_definitions(test_support PRIVATE EVOPULSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                EVOPULSE_REQUIRE_GPU=$<BOOL:${EVOPULSE_REQUIRE_GPU}>)
+target_link_libraries(test_support PUBLIC evopulse fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
+if(Catch2_FOUND AND Catch2_VERSION VERSION_LESS 3)
+  target_sources(test_support PRIVATE support/main.cpp)
+  target_link_libraries(test_support PUBLIC Catch2::Catch2)
+else()
+  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
+endif()
+# Tests spend longer compiling than running.
+target_compile_options(test_support PUBLIC -Og)
+
+# Each folder of *_test.cpp files is one program, test_FOLDER.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area ${areas})
+  file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
+  add_executable(test_${area} ${sources})
+  evopulse_own_target(test_${area})
+  target_link_libraries(test_${area} PRIVATE test_support)
+  add_test(NAME ${area} COMMAND test_${area})
+endforeach()
