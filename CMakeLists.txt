@@ -3,6 +3,7 @@ project(evopulse VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A GPU batch evaluator 
 
 set(EVOPULSE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if the toolkit is found")
 option(EVOPULSE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EVOPULSE_MPI "Build evopulse-mpi if MPI is found" ON)
 option(EVOPULSE_REQUIRE_GPU "Tests that need a GPU fail without one" OFF)
 option(EVOPULSE_WERROR "Treat warnings as errors" OFF)
 

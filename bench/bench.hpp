@@ -8,7 +8,8 @@
 
 #include <evopulse/backend.hpp>
 
-// What `evopulse bench` times. Each workload checks a backend against the reference first, and throws Error if it differs.
+// What `evopulse bench` times. Each workload checks a backend against the reference first, and throws Error if it
+// differs.
 namespace evopulse::bench {
 
 struct Request {

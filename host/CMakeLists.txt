@@ -27,3 +27,11 @@ function(evopulse_program target name main)
 endfunction()
 
 evopulse_program(evopulse_cli evopulse cli/main.cpp)
+
+if(EVOPULSE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+  if(MPI_FOUND)
+    evopulse_program(evopulse_mpi evopulse-mpi cli/main_mpi.cpp MPI::MPI_CXX)
+  endif()
+endif()

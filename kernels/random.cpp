@@ -6,8 +6,8 @@ namespace evopulse {
 
 RandomKey RandomKey::split(std::uint64_t branch) const {
   constexpr std::uint32_t kSplitDomain = 1;  // so that no key repeats a draw of its parent
-  const RandomBlock block =
-      random_block(bits, static_cast<std::uint32_t>(branch >> 32U), static_cast<std::uint32_t>(branch), 0, kSplitDomain);
+  const RandomBlock block = random_block(bits, static_cast<std::uint32_t>(branch >> 32U),
+                                         static_cast<std::uint32_t>(branch), 0, kSplitDomain);
   return {block.v[0] | std::uint64_t{block.v[1]} << 32U};
 }
 

@@ -22,7 +22,8 @@ void store(const std::string& name, const std::string& text, Target& target) {
     const char* end = text.data() + text.size();
     const auto parsed = std::from_chars(text.data(), end, number);
     if (parsed.ec != std::errc() || parsed.ptr != end) {
-      throw InputError(name + " must be a " + (std::is_integral_v<Plain> ? "whole " : "") + "number, not '" + text + "'");
+      throw InputError(name + " must be a " + (std::is_integral_v<Plain> ? "whole " : "") + "number, not '" + text +
+                       "'");
     }
     target = number;
   } else if constexpr (std::is_same_v<Plain, std::string>) {
@@ -44,7 +45,8 @@ Command Command::add(const std::string& name, const std::string& summary, const 
 Command Command::group(const std::string& name, const std::string& summary) {
   Command command = add(name, summary);
   command.runs([app = command.app_] {
-    if (app->get_subcommands().empty()) throw InputError("a command is needed: see 'evopulse " + app->get_name() + " --help'");
+    if (app->get_subcommands().empty())
+      throw InputError("a command is needed: see 'evopulse " + app->get_name() + " --help'");
   });
   return command;
 }
@@ -89,7 +91,8 @@ void Command::section(const std::string& heading) { app_->option_defaults()->gro
 void Command::runs(std::function<void()> action) { app_->final_callback(std::move(action)); }
 
 void dispatch(int argc, const char* const* argv, const std::function<void(Command)>& define) {
-  CLI::App app("Evolves trail-following ants and Neural Programming classifiers, on a GPU or on all cores.", "evopulse");
+  CLI::App app("Evolves trail-following ants and Neural Programming classifiers, on a GPU or on all cores.",
+               "evopulse");
   app.set_version_flag("--version", "evopulse " + std::string(version()));
   app.get_formatter()->column_width(34);
   app.require_subcommand(0, 1);

@@ -21,7 +21,7 @@ std::string csv_text(std::string_view text) {
 void CsvWriter::cell(const Value& value) {
   if (const auto* real = std::get_if<double>(&value)) return number(*real);
   separate();
-  text_ += csv_text(to_text(value));
+  text_ += std::holds_alternative<std::string>(value) ? csv_text(std::get<std::string>(value)) : to_text(value);
 }
 
 void CsvWriter::number(double value) {

@@ -38,7 +38,8 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   std::array<char, 1U << 16U> chunk{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (text.size() > limit) throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
+    if (text.size() > limit)
+      throw InputError(fmt::format("{}: longer than the limit of {} bytes", path.string(), limit));
   }
   if (!file || std::ferror(file.get()) != 0) {
     throw InputError(fmt::format("{}: cannot read it: {}", path.string(), last_system_error()));
@@ -84,7 +85,9 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
 
 void require_writable(const std::filesystem::path& path) {
   try {
-    const AtomicFile trial(path);
+    if (is_stream(path) && !std::filesystem::is_directory(path)) return;
+    AtomicFile trial(path);
+    trial.write(std::string(BUFSIZ * 2, ' '));  // past the stream's buffer, to find a full disk
   } catch (const StorageError& error) {
     throw InputError(error.what());
   }

@@ -65,11 +65,12 @@ class Batch {
   // The most steps that `advance` takes at once. A batch that takes several must itself halt islands at their target.
   virtual int queue_depth() const { return 1; }
 
-  // Advances the listed islands (in rising order), and returns the new rows of each. One left out is never listed again.
+  // Advances the listed islands (in rising order), and returns the new rows of each. One left out is never listed
+  // again.
   virtual std::vector<std::vector<Generation>> advance(std::span<const std::size_t> islands, int steps) = 0;
 
-  // These are called after at least one step in this batch, possibly for several islands at once from several threads
-  // if `is_thread_safe`.
+  // These are called after at least one step in this batch. If `is_thread_safe`, several threads ask for the champions
+  // of different islands at once.
   virtual Champion champion(std::size_t island) = 0;
   virtual Bytes save(std::size_t island) = 0;
   virtual bool is_thread_safe() const { return false; }

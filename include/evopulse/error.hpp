@@ -22,6 +22,12 @@ class CudaError : public Error {
   using Error::Error;
 };
 
+// Control::on_progress stopped a study.
+class Stopped : public Error {
+ public:
+  using Error::Error;
+};
+
 // The request is at fault: a setting, an argument or a file's contents. The command exits with 2.
 class InputError : public Error {
  public:

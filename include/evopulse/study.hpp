@@ -57,6 +57,7 @@ struct Study {
   std::string workload;  // "ant" or "np"
   std::string backend;
   std::string hardware;
+  std::string best_file;           // the name of a single run's best individual in a run folder
   std::string measure;             // the history's column that shows progress best
   std::vector<std::string> swept;  // the settings that differ between points
   std::vector<Run> runs;
@@ -99,6 +100,9 @@ class Ranks {
   virtual int rank() const = 0;
   virtual int size() const = 0;
 
+  // How many of them share this one's memory, itself included.
+  virtual int on_this_machine() const = 0;
+
   // Sends `outgoing[r]` to rank r, and returns what each rank sent to this one.
   virtual std::vector<Bytes> exchange(std::vector<Bytes> outgoing) = 0;
 };
@@ -119,7 +123,8 @@ struct Control {
   // Called after every generation of every run, with the history so far. Returning false ends that run.
   std::function<bool(const Run&)> on_generation{};
 
-  // Called several times a second with the share of the work done. Returning false stops the study, after a checkpoint.
+  // Called several times a second with the share of the work done. Returning false writes a checkpoint and throws
+  // Stopped.
   std::function<bool(const Study&, double)> on_progress{};
 
   Ranks* ranks = nullptr;

@@ -6,7 +6,8 @@
 
 #include "evopulse_build.hpp"
 
-// What plain C++ may ask of CUDA. Call these, and anything else defined in a .cu file, under `if constexpr (kHaveCuda)`.
+// What plain C++ may ask of CUDA. Call these, and anything else defined in a .cu file, under `if constexpr
+// (kHaveCuda)`.
 namespace evopulse::cuda {
 
 // Fills `gpus`, or else `why_no_gpu`.

@@ -70,9 +70,9 @@ class Scratch {
 
 }  // namespace evopulse::test
 
-#define CHECK_CONTAINS(text, part)                      \
-  do {                                                  \
-    const std::string searched(text);                   \
-    INFO("in: " << searched);                           \
-    CHECK(searched.find(part) != std::string::npos);    \
+#define CHECK_CONTAINS(text, part)                   \
+  do {                                               \
+    const std::string searched(text);                \
+    INFO("in: " << searched);                        \
+    CHECK(searched.find(part) != std::string::npos); \
   } while (false)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace evopulse {
+
+inline constexpr std::string_view kCheckpointFile = "checkpoint.bin";
+inline constexpr std::string_view kRunFile = "run.json";
+inline constexpr std::string_view kReportFile = "report.html";
+inline constexpr std::string_view kClaimsFile = "claims.json";
+inline constexpr std::string_view kBestFolder = "runs";
+
+// This process's sole use of a run folder, which it creates. The system lets go when the process ends, however it ends.
+// Throws InputError if the folder cannot be written or another process has it.
+class Folder {
+ public:
+  explicit Folder(std::filesystem::path path);
+
+  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+
+  // Whether it has any file that a run would overwrite.
+  bool holds_run() const;
+
+  // Removes those files, but for the checkpoint.
+  void remove_results() const;
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_;
+};
+
+}  // namespace evopulse

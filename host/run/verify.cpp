@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <evopulse/error.hpp>
+#include <evopulse/study.hpp>
+
+#include "host/io/files.hpp"
+#include "host/io/json.hpp"
+#include "host/run/folder.hpp"
+#include "host/run/manifest.hpp"
+#include "host/run/stored.hpp"
+#include "host/run/tables.hpp"
+
+namespace evopulse {
+namespace {
+
+Study run_again(const Manifest& stored, const std::string& source, Control control) {
+  control.repeats = stored.repeats;
+  control.out.clear();
+  try {
+    // WORKLOADS
+    throw InputError("there is no workload named " + stored.workload);
+  } catch (const Json::exception&) {
+    throw InputError(source + ": its inputs are damaged");
+  } catch (const BackendError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: cannot run it again: {}", source, error.what()));
+  }
+}
+
+std::optional<std::string> first_difference(const std::filesystem::path& path, std::string_view expected) {
+  const std::string stored = read_file(path, SIZE_MAX);
+  if (stored == expected) return std::nullopt;
+  const auto line = 1 + std::count(stored.begin(), std::ranges::mismatch(stored, expected).in1, '\n');
+  return fmt::format("{}:{}: differs from the run made again", path.string(), line);
+}
+
+}  // namespace
+
+std::optional<std::string> verify(const std::filesystem::path& folder, const Control& control) {
+  const std::string source = folder / kRunFile;
+  const Manifest stored = read_manifest(read_file(source), source);
+  if (!stored.finished) throw InputError(folder.string() + ": the run is not finished; resume it first");
+  const Study study = run_again(stored, source, control);
+
+  std::optional<std::string> difference;
+  for_each_result_file(study, [&](const std::string& name, std::string_view text) {
+    if (!difference) difference = first_difference(folder / name, text);
+  });
+  const auto same_results = [](const NamedValues& results, const Run& run) {
+    return json_text(as_json(results)) == json_text(as_json(run.results));
+  };
+  if (!difference && !std::ranges::equal(stored.results, study.runs, same_results)) {
+    difference = source + ": the results differ from those of the run made again";
+  }
+  return difference;
+}
+
+}  // namespace evopulse
