@@ -7,29 +7,26 @@
 #include <span>
 #include <vector>
 
+#include <evopulse/backend.hpp>
 #include <evopulse/np/program.hpp>
 #include <evopulse/np/signals.hpp>
 
-namespace evopulse {
-class Backend;
-}
-
 namespace evopulse::np {
 
-/// Responses and node means are in 256ths, from 0 to this.
+// Responses and node means are in 256ths, from 0 to this.
 inline constexpr std::int32_t kFullResponse = 65536;
-/// The most that a target's weights may add up to, so that every moment fits 64 bits.
+// The most that a target's weights may add up to, so that every moment fits 64 bits.
 inline constexpr std::int64_t kMaxTotalWeight = std::int64_t{1} << 30;
 
-/// One program on every signal of one loaded set.
+// One program on every signal of one loaded set.
 struct Job {
   const Program* program = nullptr;
   int set = 0;
-  int target = 0;  ///< read only for moments; it must have as many values as the set has signals
+  int target = 0;  // read only for moments; it must have as many values as the set has signals
   int pulses = 20;
 };
 
-/// Sums over the signals, of a response or node mean r with the target's weight w and value y.
+// Sums over the signals, of a response or node mean r with the target's weight w and value y.
 struct Moments {
   std::int64_t wr = 0;
   std::int64_t wrr = 0;
@@ -38,53 +35,53 @@ struct Moments {
   friend bool operator==(const Moments&, const Moments&) = default;
 };
 
-/// The sums that depend on the target alone.
+// The sums that depend on the target alone.
 struct TargetMoments {
   std::int64_t w = 0;
   std::int64_t wy = 0;
   std::int64_t wyy = 0;
 };
 
-/// The weighted mean of (r - y)^2, in the units of r and y.
+// The weighted mean of (r - y)^2, in the units of r and y.
 double mean_squared_error(const Moments& moments, const TargetMoments& target);
 
-/// The weighted least-squares line y = slope * r + intercept. Slope and r_squared are 0 if r or y never varies.
+// The weighted least-squares line y = slope * r + intercept. Slope and r_squared are 0 if r or y never varies.
 struct LineFit {
   double slope = 0;
   double intercept = 0;
-  double r_squared = 0;  ///< explicit credit is its square root
+  double r_squared = 0;  // explicit credit is its square root
 };
 LineFit fit_line(const Moments& moments, const TargetMoments& target);
 
-/// Which results to compute. Either kind of node result keeps every node, live or not.
+// Which results to compute. Either kind of node result keeps every node, live or not.
 struct Wanted {
   bool responses = false;
   bool moments = false;
-  bool node_means = false;    ///< each node's mean over the pulses, pulse t weighing t
-  bool node_moments = false;  ///< the moments of those means
-  bool prune = true;          ///< false runs every node but the constants on every pulse, for benchmarks
+  bool node_means = false;    // each node's mean over the pulses, pulse t weighing t
+  bool node_moments = false;  // the moments of those means
+  bool prune = true;          // false runs every node but the constants on every pulse, for benchmarks
 };
 
-/// Counted in node-pulses: one function node, on one signal, for one pulse. Constants do not count.
+// Counted in node-pulses: one function node, on one signal, for one pulse. Constants do not count.
 struct Work {
   std::uint64_t executed = 0;
-  std::uint64_t skipped = 0;  ///< dead, settled, or computed once for all signals
+  std::uint64_t skipped = 0;  // dead, settled, or computed once for all signals
 };
 
-/// The results of one call, by job. What was not wanted is empty.
+// The results of one call, by job. What was not wanted is empty.
 struct Scores {
-  /// Where a job's results start in the arrays below.
+  // Where a job's results start in the arrays below.
   struct Place {
     std::size_t response = 0;
     std::size_t node = 0;
     std::size_t node_mean = 0;
   };
 
-  std::vector<std::int32_t> responses;   ///< [job][signal]
-  std::vector<Moments> moments;          ///< [job]
-  std::vector<std::int32_t> node_means;  ///< [job][node][signal]
-  std::vector<Moments> node_moments;     ///< [job][node]
-  std::vector<Place> places;             ///< one for each job, and one for the end
+  std::vector<std::int32_t> responses;   // [job][signal]
+  std::vector<Moments> moments;          // [job]
+  std::vector<std::int32_t> node_means;  // [job][node][signal]
+  std::vector<Moments> node_moments;     // [job][node]
+  std::vector<Place> places;             // one for each job, and one for the end
   Work work;
 
   [[nodiscard]] std::span<const std::int32_t> responses_of(std::size_t job) const {
@@ -99,7 +96,7 @@ struct Scores {
   }
 };
 
-/// Equally long signals in the GPU's memory, as contiguous floats in [0, 256]: [signal][channel][position].
+// Equally long signals in the GPU's memory, as contiguous floats in [0, 256]: [signal][channel][position].
 struct DeviceSignals {
   const float* values = nullptr;
   std::size_t signals = 0;
@@ -107,8 +104,8 @@ struct DeviceSignals {
   std::size_t length = 0;
 };
 
-/// Holds signal sets and targets where they are scored, and keeps its buffers between calls. It spreads each call
-/// over the backend's threads; one Evaluator takes one call at a time. Bad input throws InputError.
+// Holds signal sets and targets where they are scored, and keeps its buffers between calls. It spreads each call
+// over the backend's threads; one Evaluator takes one call at a time. Bad input throws InputError.
 class Evaluator {
  public:
   explicit Evaluator(const Backend& backend);
@@ -118,23 +115,23 @@ class Evaluator {
   Evaluator& operator=(const Evaluator&) = delete;
   ~Evaluator();
 
-  /// Copies signals in as set number `set` (small numbers of the caller's choice), replacing what it held. A node's
-  /// channel indexes `channels`, which are all derived now; with none, it indexes the signals' own channels.
+  // Copies signals in as set number `set` (small numbers of the caller's choice), replacing what it held. A node's
+  // channel indexes `channels`, which are all derived now; with none, it indexes the signals' own channels.
   void load_signals(int set, const Signals& signals, std::span<const Channel> channels = {});
 
-  /// The same from GPU memory, with no trip to the host; cuda only. The values must be ready: synchronise first.
+  // The same from GPU memory, with no trip to the host; cuda only. The values must be ready: synchronise first.
   void load_signals(int set, const DeviceSignals& signals);
 
-  /// Copies in target number `target`: for each signal a value within kFullResponse of 0, and a weight of 0 or more
-  /// (all 1 if there are none).
+  // Copies in target number `target`: for each signal a value within kFullResponse of 0, and a weight of 0 or more
+  // (all 1 if there are none).
   TargetMoments load_target(int target, std::span<const std::int32_t> values,
                             std::span<const std::int32_t> weights = {});
 
-  /// The result lasts until the next call.
+  // The result lasts until the next call.
   const Scores& score(std::span<const Job> jobs, const Wanted& wanted);
 
-  /// Writes the responses to GPU memory as floats in [0, 256], [job][signal], and waits until they are there; cuda
-  /// only.
+  // Writes the responses to GPU memory as floats in [0, 256], [job][signal], and waits until they are there; cuda
+  // only.
   Work score_to_device(std::span<const Job> jobs, float* responses);
 
  private:

@@ -1,0 +1,162 @@
+// The cpu backend: cuts the work into tasks for the threads.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/np/scorer.hpp"
+#include "kernels/np/simd.hpp"
+
+namespace evopulse::np {
+namespace {
+
+void plan_for(const Signals& signals, TileLayout& layout) {
+  layout.plan(signals.size(), [&](std::size_t signal) { return signals.length(signal); });
+}
+
+void for_each_derive_task(const Backend& backend, const Signals& signals, const TileLayout& layout,
+                          std::span<const Channel> channels, const std::function<void(const DeriveTask&)>& work) {
+  std::vector<std::uint32_t> order(channels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::uint32_t i) { return (channels[i].source * 2) + int{channels[i].difference}; });
+  // Each task transposes its tile afresh, so a tile is split only if the threads would otherwise lack work.
+  const std::size_t tiles = layout.tiles.size();
+  const std::size_t parts =
+      std::min(divide_up<std::size_t>(backend.threads(), tiles), divide_up<std::size_t>(order.size(), 8));
+  backend.parallel_for(tiles * parts, 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t item = begin; item < end; ++item) {
+      const std::size_t first = item % parts * order.size() / parts;
+      const std::size_t last = (item % parts + 1) * order.size() / parts;
+      work({&signals, &layout, item / parts, channels, std::span(order).subspan(first, last - first)});
+    }
+  });
+}
+
+class CpuScorer final : public Scorer {
+ public:
+  explicit CpuScorer(Backend backend) : backend_(std::move(backend)) {}
+
+  void load_signals(int number, const Signals& signals, std::span<const Channel> channels) override {
+    Set& set = numbered(sets_, number);
+    plan_for(signals, set.layout);
+    if (signals.size() == 0) {
+      set.view = {};
+      return;
+    }
+    const std::size_t count = channels.empty() ? signals.channels : channels.size();
+    const std::size_t size = count * set.layout.channel_size;
+    if (size > set.samples.capacity()) require_memory_if_large(backend_, {.host = size * sizeof(Sample)});
+    Sample* samples = set.samples.reserve(size);
+    if (channels.empty()) {
+      fill_tiles(backend_, signals, set.layout, samples);
+    } else {
+      for_each_derive_task(backend_, signals, set.layout, channels,
+                           [&](const DeriveTask& task) { derive_tile(task, samples); });
+    }
+    set.view = set.layout.view(samples);
+    if (keeps_sums(size, !channels.empty())) add_sums(set, count);
+  }
+
+  void load_target(int number, Target target) override { numbered(targets_, number) = std::move(target); }
+
+  void score(const Batch& batch, Scores& scores) override {
+    plan_parts(batch);
+    backend_.parallel_for(parts_.size(), 1, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) score_part(parts_[index], batch.wanted, scores);
+    });
+  }
+
+ private:
+  struct Set {
+    TileLayout layout;
+    LineBuffer<Sample> samples;
+    LineBuffer<std::uint32_t> sums;
+    TileView view;
+  };
+
+  // A chunk's programs on a slice of tiles, which stays in the cache from one program to the next.
+  struct Part {
+    const FlatChunk* chunk;
+    std::uint32_t first_tile;
+    std::uint32_t tiles;
+  };
+
+  void add_sums(Set& set, std::size_t channels) const {
+    const TileView view = set.view;
+    std::uint32_t* sums = set.sums.reserve(channels * view.channel_size);
+    backend_.parallel_for(channels * view.tile_count, 8, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t item = begin; item < end; ++item) {
+        const Tile& tile = view.tiles[item % view.tile_count];
+        const std::size_t start = (item / view.tile_count * view.channel_size) + tile.start;
+        std::fill_n(sums + start, kLanes, 0U);
+        for (std::size_t i = start; i < start + (tile.longest * std::size_t{kLanes}); ++i) {
+          sums[i + kLanes] = sums[i] + view.samples[i];
+        }
+      }
+    });
+    set.view.sums = sums;
+  }
+
+  void plan_parts(const Batch& batch) {
+    constexpr std::size_t kMostTiles = 16;
+    const std::size_t slices_wanted = divide_up<std::size_t>(4 * (backend_.threads() - 1) + 1, batch.chunks.size());
+    parts_.clear();
+    for (const FlatChunk& chunk : batch.chunks) {
+      std::size_t tiles = 0;
+      for (const FlatProgram& program : chunk.programs)
+        tiles = std::max<std::size_t>(tiles, sets_[program.set].view.tile_count);
+      const auto slice =
+          static_cast<std::uint32_t>(std::clamp<std::size_t>(divide_up(tiles, slices_wanted), 1, kMostTiles));
+      for (std::uint32_t first = 0; first < tiles; first += slice) parts_.push_back({&chunk, first, slice});
+    }
+  }
+
+  void score_part(const Part& part, const Wanted& wanted, Scores& scores) const {
+    for (const FlatProgram& program : part.chunk->programs) {
+      const TileView& set = sets_[program.set].view;
+      if (part.first_tile >= set.tile_count) continue;
+      const Target* target = wanted.moments || wanted.node_moments ? &targets_[program.target] : nullptr;
+      pulse_tiles(
+          {&program, part.chunk->ops.data() + program.first_op, part.chunk->numbers.data() + program.first_number, set,
+           target, part.first_tile, std::min(part.first_tile + part.tiles, set.tile_count), wanted},
+          scores);
+    }
+  }
+
+  Backend backend_;
+  std::vector<Set> sets_;
+  std::vector<Target> targets_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace
+
+void standardise(const Backend& backend, const Signals& signals, std::span<Channel> channels) {
+  validate(signals);
+  for (const Channel& channel : channels) validate(channel, signals.channels);
+  if (signals.size() == 0 || channels.empty()) return;
+  TileLayout layout;
+  plan_for(signals, layout);
+  std::vector<RawSums> sums(layout.tiles.size() * channels.size());
+  for_each_derive_task(backend, signals, layout, channels,
+                       [&](const DeriveTask& task) { measure_tile(task, &sums[task.tile * channels.size()]); });
+
+  const std::size_t count = signals.samples.size() / signals.channels;
+  for (std::size_t index = 0; index < channels.size(); ++index) {
+    RawSums total;
+    for (std::size_t at = index; at < sums.size(); at += channels.size()) {
+      total.sum += sums[at].sum;
+      total.squares += sums[at].squares;
+    }
+    const double mean = total.sum / static_cast<double>(count);
+    const double deviation = std::sqrt(std::max((total.squares / static_cast<double>(count)) - (mean * mean), 0.0));
+    // A channel that never varies keeps its scale, so that other signals' noise is not blown up.
+    const double scale = deviation < 0.5 ? kUnitScale : 32.0 * 256 * kUnitScale / deviation;
+    channels[index].offset = static_cast<std::int32_t>(std::floor(mean + 0.5));
+    channels[index].scale = static_cast<std::int32_t>(std::clamp<double>(std::floor(scale + 0.5), 1, kMaxScale));
+  }
+}
+
+std::unique_ptr<Scorer> make_cpu_scorer(const Backend& backend) { return std::make_unique<CpuScorer>(backend); }
+
+}  // namespace evopulse::np
