@@ -54,7 +54,7 @@ class Flattener {
   };
 
   void keep_nodes(const Program& program, const Wanted& wanted) {
-    const auto live = wanted.prune && !wants_nodes(wanted) ? live_nodes(program) : std::bitset<kMaxNodes>().set();
+    const auto live = wanted.prune && !wants_nodes(wanted) ? live_nodes(program) : NodeSet().set();
     kept_.clear();
     writes_.clear();
     reads_.clear();

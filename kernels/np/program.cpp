@@ -13,6 +13,34 @@ namespace {
   throw InputError(fmt::format("node {} {}", index, cause));
 }
 
+template <class IsRoot>
+NodeSet reach_back(const Program& program, const IsRoot& is_root) {
+  const auto table = functions();
+  NodeSet live;
+  std::array<std::uint8_t, kMaxNodes> waiting;
+  std::size_t count = 0;
+  const auto reach = [&](std::size_t index) {
+    if (!live[index]) waiting[count++] = static_cast<std::uint8_t>(index);
+    live[index] = true;
+  };
+  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
+    if (is_root(index)) reach(index);
+  }
+  bool memory_is_read = false;
+  while (count > 0) {
+    const Node& node = program.nodes[waiting[--count]];
+    const FunctionInfo& function = table[static_cast<std::size_t>(node.function)];
+    for (int i = 0; i < function.arity; ++i) {
+      if (node.inputs[i] != kNoInput) reach(node.inputs[i]);
+    }
+    if (!function.has(uses::kRead) || std::exchange(memory_is_read, true)) continue;
+    for (std::size_t index = 0; index < program.nodes.size(); ++index) {
+      if (program.nodes[index].function == Function::kWrite) reach(index);
+    }
+  }
+  return live;
+}
+
 }  // namespace
 
 void validate(const Program& program, std::size_t channels) {
@@ -36,35 +64,17 @@ void validate(const Program& program, std::size_t channels) {
   }
 }
 
-std::bitset<kMaxNodes> live_nodes(const Program& program) {
-  const auto table = functions();
-  std::bitset<kMaxNodes> live;
-  std::array<std::uint8_t, kMaxNodes> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t count = 0;
-  const auto reach = [&](std::size_t index) {
-    if (!live[index]) waiting[count++] = static_cast<std::uint8_t>(index);
-    live[index] = true;
-  };
-  const auto reach_all = [&](Function function) {
-    for (std::size_t index = 0; index < program.nodes.size(); ++index) {
-      if (program.nodes[index].function == function) reach(index);
-    }
-  };
-  reach_all(Function::kOutput);
-  bool memory_is_read = false;
-  while (count > 0) {
-    const Node& node = program.nodes[waiting[--count]];
-    const FunctionInfo& function = table[static_cast<std::size_t>(node.function)];
-    for (int i = 0; i < function.arity; ++i) {
-      if (node.inputs[i] != kNoInput) reach(node.inputs[i]);
-    }
-    if (function.has(uses::kRead) && !std::exchange(memory_is_read, true)) reach_all(Function::kWrite);
-  }
-  return live;
+NodeSet live_nodes(const Program& program) {
+  return reach_back(program, [&](std::size_t index) { return program.nodes[index].function == Function::kOutput; });
 }
 
-Program pruned(const Program& program) {
-  const auto live = live_nodes(program);
+NodeSet live_nodes(const Program& program, const NodeSet& roots) {
+  return reach_back(program, [&](std::size_t index) { return roots[index]; });
+}
+
+Program pruned(const Program& program) { return pruned(program, live_nodes(program)); }
+
+Program pruned(const Program& program, const NodeSet& live) {
   std::array<std::int16_t, kMaxNodes> new_index{};
   std::int16_t count = 0;
   for (std::size_t index = 0; index < program.nodes.size(); ++index) {

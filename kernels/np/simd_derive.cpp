@@ -51,7 +51,7 @@ class BaseTile {
     const auto outside = static_cast<std::uint32_t>(rows_ * kLanes);
     const float* values = values_;
     for (int row = begin; row < end; ++row, raw += kLanes) {
-      std::array<const float*, kTaps> taps;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      std::array<const float*, kTaps> taps;
 #pragma GCC unroll 9
       for (int k = 0; k < kTaps; ++k) {
         taps[k] = values + std::min(static_cast<std::uint32_t>((row + ((k - 4) * dilation)) * kLanes), outside);

@@ -98,7 +98,7 @@ void run_step(const Step& shared_step, const Pass& shared_pass) {
   // Copies, which the compiler knows that no store changes.
   const Step step = shared_step;
   const Pass pass = shared_pass;
-  TileAnswers answers;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as the primitive asks
+  TileAnswers answers;
   answers.pulse = static_cast<float>(pass.pulse);
   for (int tile = 0; tile < pass.tiles; ++tile) {
     const float* a = pass.before + step.operands[0] + (tile * step.strides[0]);

@@ -107,12 +107,18 @@ struct Program {
 // Throws InputError, naming the node and the cause, unless the program can run on signals with so many channels.
 void validate(const Program& program, std::size_t channels);
 
+using NodeSet = std::bitset<kMaxNodes>;
+
 // The nodes that can affect the response: OUTPUT nodes, what feeds a live node by an arc that it uses, and every
 // WRITE while any READ is live.
-std::bitset<kMaxNodes> live_nodes(const Program& program);
+NodeSet live_nodes(const Program& program);
+// The same for the values of `roots`, in place of the OUTPUT nodes.
+NodeSet live_nodes(const Program& program, const NodeSet& roots);
 
 // The same responses from the live nodes alone, in their order, with ignored arcs, numbers and channels cleared.
 Program pruned(const Program& program);
+// The same, keeping the nodes that live_nodes gave.
+Program pruned(const Program& program, const NodeSet& live);
 
 // What a PROGRAMS.json holds.
 struct ProgramFile {
