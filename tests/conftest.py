@@ -28,7 +28,12 @@ class Command:
 
     def start(self, *arguments, **options):
         return subprocess.Popen(
-            self.words(*arguments), cwd=self.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
+            self.words(*arguments),
+            cwd=self.cwd,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
         )
 
     def __call__(self, *arguments, **options):

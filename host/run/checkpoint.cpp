@@ -10,7 +10,7 @@
 namespace evopulse {
 namespace {
 
-constexpr std::string_view kCheckpointName = "evopulse-checkpoint";
+constexpr std::string_view kCheckpointName = "evopulse-checkpoint ";
 constexpr int kCheckpointVersion = 1;
 constexpr std::uint64_t kEndMark = -1;  // in place of a size; the digest's place then holds the number of blocks
 
@@ -21,7 +21,7 @@ void write_header(AtomicFile& file, const BlockHeader& header) { file.write(std:
 }  // namespace
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : file_(path) {
-  file_.write(fmt::format("{} {}\n", kCheckpointName, kCheckpointVersion));
+  file_.write(fmt::format("{}{}\n", kCheckpointName, kCheckpointVersion));
 }
 
 void CheckpointWriter::add(std::span<const std::byte> block) {

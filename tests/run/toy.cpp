@@ -1,5 +1,6 @@
 #include "tests/run/toy.hpp"
 
+#include <algorithm>
 #include <barrier>
 #include <future>
 
