@@ -29,6 +29,7 @@ void define_commands(Command program) {
   // ANT COMMANDS
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
+  add_np_inspect(np);
   // NP COMMANDS
 
   const Command reproduce = program.group("reproduce", "Run a published study, beside its published claims");

@@ -1,6 +1,7 @@
 // Labelled signals, and how they are read from files. docs/data.md describes the formats.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -20,6 +21,12 @@ inline constexpr std::size_t kMaxClasses = 256;
 
 enum class ColumnRole : std::uint8_t { kSample, kLabel, kGroup, kRecording, kTime, kIgnored };
 
+inline constexpr std::array kSpecialRoles{ColumnRole::kLabel, ColumnRole::kGroup, ColumnRole::kRecording,
+                                          ColumnRole::kTime, ColumnRole::kIgnored};
+
+// "sample", "label" and so on.
+std::string_view role_name(ColumnRole role);
+
 struct Column {
   std::string name;  // empty without a header
   ColumnRole role = ColumnRole::kSample;
@@ -31,6 +38,7 @@ struct FileLayout {
   char delimiter = 0;  // of a table; ' ' stands for runs of blanks
   char decimal_mark = '.';
   bool header = false;
+  bool keep_columns = false;
   bool row_per_sample = false;  // as loggers write: each sample column is a channel
   std::size_t window = 0;       // recordings were cut into windows of this many samples
   std::size_t stride = 0;

@@ -10,4 +10,8 @@ namespace evopulse {
 nlohmann::ordered_json schema_to_json(const Schema& schema);
 Schema schema_from_json(const nlohmann::ordered_json& json);
 
+// How run.json stores the way that a file was read; `expected` is left out.
+nlohmann::ordered_json read_options_to_json(const ReadOptions& options);
+ReadOptions read_options_from_json(const nlohmann::ordered_json& json);
+
 }  // namespace evopulse

@@ -1,0 +1,51 @@
+#include "host/io/signals/cells.hpp"
+#include "host/io/signals/table/table.hpp"
+
+namespace evopulse {
+namespace {
+
+// "patientID", "Time (s)" and "class_label" each have two.
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  char before = ' ';
+  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  const auto is_letter = [&](char letter) { return is_lower(letter) || is_upper(letter) || (letter & 0x80) != 0; };
+  for (const char letter : name) {
+    if (is_letter(letter)) {
+      if (!is_letter(before) || (is_lower(before) && is_upper(letter))) words.emplace_back();
+      words.back() += lower_case({&letter, 1});
+    }
+    before = letter;
+  }
+  return words;
+}
+
+}  // namespace
+
+NameHint hint_of(std::string_view name) {
+  if (name == "#" || name.starts_with("Unnamed: 0")) return NameHint::kId;
+  // "time_1" and "id 2" are among many of their kind.
+  if (name.find_first_of("0123456789") != name.npos) return NameHint::kNone;
+  const std::vector<std::string> words = words_of(name.substr(0, name.find_first_of("([")));
+  if (words.empty()) return NameHint::kNone;
+  const bool alone = words.size() == 1;
+  const std::string& first = words.front();
+  const std::string& last = words.back();
+  if (is_one_of(last, "label labels class classes target classval classlabel")) return NameHint::kLabel;
+  if (is_one_of(first, "label class target") || (alone && is_one_of(last, "y category activity diagnosis"))) {
+    return NameHint::kPerhapsLabel;
+  }
+  constexpr std::string_view kTimes = "time timestamp date datetime seconds millis elapsed";
+  if (is_one_of(first, kTimes) || is_one_of(last, kTimes) || (alone && is_one_of(last, "t ts ms sec step"))) {
+    return NameHint::kTime;
+  }
+  if (is_one_of(last, "id uid uuid idx subject patient participant user session trial recording file filename") ||
+      is_one_of(last, alone ? "index no nr row sample record run series group fold name" : "no nr number name") ||
+      first == "id") {
+    return NameHint::kId;
+  }
+  return NameHint::kNone;
+}
+
+}  // namespace evopulse

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <cmath>
+
+#include "host/io/signals/cells.hpp"
+#include "host/io/signals/table/table.hpp"
+
+namespace evopulse {
+namespace {
+
+constexpr std::ptrdiff_t kOuterColumns = 12;
+
+std::optional<std::size_t> column_number(std::string_view text, std::size_t width) {
+  const auto number = parse_number(text);
+  if (!number || *number != std::floor(*number) || *number < 1 || *number > static_cast<double>(width)) return {};
+  return static_cast<std::size_t>(*number) - 1;
+}
+
+// A number counts from 1 even where the header numbers the columns in its own way.
+std::optional<std::size_t> column_for(const Table& table, std::string_view text, std::string_view option) {
+  const std::vector<Column>& columns = table.layout.columns;
+  auto named = std::ranges::find(columns, text, &Column::name);
+  if (named == columns.end()) {
+    named = std::ranges::find(columns, lower_case(text), [](const Column& column) { return lower_case(column.name); });
+  }
+  const auto numbered = column_number(text, columns.size());
+  if (named != columns.end() && !numbered) {
+    if (std::ranges::count(columns, named->name, &Column::name) > 1) {
+      table.probe.source.fail(table.probe.header_line, "{}: several columns are named {}; give a number", option,
+                              cited(text));
+    }
+    return named - columns.begin();
+  }
+  if (numbered) return numbered;
+  if (text == "first" || text == "last") return text == "first" ? 0 : columns.size() - 1;
+  // Options that were meant for the training file may name columns that a later file does without.
+  if (table.options.expected && std::ranges::count(table.options.expected->layout.columns, text, &Column::name) > 0)
+    return {};
+  table.probe.source.fail(table.probe.header_line, "{}: there is no column {}; {}the columns are numbered from 1 to {}",
+                          option, cited(text), table.layout.header ? "" : "the file has no header, and ",
+                          columns.size());
+}
+
+void give_role(const Table& table, std::string_view text, ColumnRole role, std::string_view option) {
+  const auto column = text.empty() ? std::nullopt : column_for(table, text, option);
+  if (!column) return;
+  // A recording is a group by itself.
+  if (role == ColumnRole::kGroup && table.role(*column) == ColumnRole::kRecording) return;
+  if (table.role(*column) != ColumnRole::kSample && table.role(*column) != role) {
+    table.probe.source.fail(0, "{}: another option names {} too", option, table.probe.describe(*column));
+  }
+  table.role(*column) = role;
+}
+
+void ignore_columns(const Table& table, std::string_view text) {
+  std::string_view rest = text;
+  const auto from = column_number(take_until(rest, '-'), table.layout.columns.size());
+  const auto to = column_number(rest, table.layout.columns.size());
+  if (!from || !to || *from > *to) return give_role(table, text, ColumnRole::kIgnored, "--ignore-columns");
+  for (std::size_t column = *from; column <= *to; ++column) {
+    if (table.role(column) == ColumnRole::kSample) table.role(column) = ColumnRole::kIgnored;
+  }
+}
+
+void apply_options(const Table& table) {
+  const ReadOptions& options = table.options;
+  if (options.label_column != "none") give_role(table, options.label_column, ColumnRole::kLabel, "--label-column");
+  give_role(table, options.recording_column, ColumnRole::kRecording, "--recording-column");
+  give_role(table, options.group_column, ColumnRole::kGroup, "--group-column");
+  give_role(table, options.time_column, ColumnRole::kTime, "--time-column");
+  for (const std::string& text : options.ignore_columns) ignore_columns(table, text);
+
+  const FileLayout trained = options.expected ? options.expected->layout : FileLayout();
+  FileLayout& layout = table.layout;
+  layout.keep_columns = options.keep_columns || trained.keep_columns;
+  layout.window = options.window > 0 ? options.window : trained.window;
+  layout.stride = options.stride > 0 ? options.stride : (trained.stride > 0 ? trained.stride : layout.window);
+  layout.row_per_sample =
+      !options.recording_column.empty() || !options.time_column.empty() || layout.window > 0 || trained.row_per_sample;
+}
+
+// A logger's file would otherwise pass for many signals, each as long as the logger has channels.
+void recognise_logger(const Table& table) {
+  constexpr std::size_t kMostChannels = 24;
+  const std::size_t channels = table.all(ColumnRole::kSample).size();
+  if (table.layout.row_per_sample || channels > kMostChannels || !table.options.ignore_columns.empty()) return;
+  std::optional<std::size_t> time;
+  std::vector<std::size_t> recordings;
+  for (const std::size_t column : table.all(ColumnRole::kIgnored)) {
+    const Profile profile = profile_of(table.probe, column);
+    const NameHint hint = hint_of(table.layout.columns[column].name);
+    if (!profile.comes_in_runs() && (hint == NameHint::kTime || profile.is_clock())) time = column;
+    if (profile.comes_in_runs() && hint == NameHint::kId) recordings.push_back(column);
+  }
+  const auto label = table.find(ColumnRole::kLabel);
+  const bool steady_label = !label || profile_of(table.probe, *label).comes_in_runs();
+  if (!steady_label || (!time && (recordings.empty() || channels > 3))) return;
+  // "t1", "t2" and so on are more likely samples than channels.
+  const std::string& last_name = table.layout.columns[table.all(ColumnRole::kSample).back()].name;
+  const bool numbered = last_name.empty() || is_digit(last_name.back());
+  if (time && recordings.size() == 1 && (channels <= 6 || !numbered)) {
+    table.layout.row_per_sample = true;
+    std::erase_if(table.layout.notes, [&](const std::string& note) {
+      return note.starts_with(table.probe.describe(*time)) || note.starts_with(table.probe.describe(recordings[0]));
+    });
+    table.decide(recordings[0], ColumnRole::kRecording, "names the recordings, and each row is one sample");
+    table.decide(*time, ColumnRole::kTime, "holds the times");
+  } else if (table.probe.rows.size() >= 10 && (channels <= 6 || !recordings.empty() || !numbered)) {
+    table.probe.source.fail(table.probe.rows.front().line,
+                            "each row looks like one sample; give --recording-column or "
+                            "--window, or --ignore-columns {} if each row is a signal",
+                            time.value_or(recordings.empty() ? 0 : recordings[0]) + 1);
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> Table::all(ColumnRole wanted) const {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+    if (role(column) == wanted) columns.push_back(column);
+  }
+  return columns;
+}
+
+std::optional<std::size_t> Table::find(ColumnRole wanted) const {
+  const auto found = std::ranges::find(layout.columns, wanted, &Column::role);
+  if (found == layout.columns.end()) return std::nullopt;
+  return found - layout.columns.begin();
+}
+
+std::vector<std::size_t> Table::outer_samples() const {
+  std::vector<std::size_t> columns = all(ColumnRole::kSample);
+  if (std::ssize(columns) > 2 * kOuterColumns)
+    columns.erase(columns.begin() + kOuterColumns, columns.end() - kOuterColumns);
+  return columns;
+}
+
+void Table::decide(std::size_t column, ColumnRole chosen, std::string_view note) const {
+  role(column) = chosen;
+  layout.notes.push_back(fmt::format("{} {}", probe.describe(column), note));
+}
+
+std::vector<std::size_t> assign_roles(const Table& table) {
+  const ReadOptions& options = table.options;
+  table.layout.columns.resize(table.layout.header ? table.probe.names.size() : table.probe.width());
+  for (std::size_t column = 0; column < table.probe.names.size(); ++column) {
+    table.layout.columns[column].name = table.probe.names[column];
+  }
+  apply_options(table);
+  const bool by_name = shares_names(table);
+  if (by_name) take_roles_by_name(table);
+  // A column named "label" is no sample even when the labels are not wanted.
+  if (!table.find(ColumnRole::kLabel) && table.layout.header) find_label_by_name(table);
+  set_aside_by_name(table);
+  if (options.expected && !by_name) take_roles_by_place(table);
+  if (!options.expected && options.label_column.empty() && options.labels_file.empty() &&
+      !table.find(ColumnRole::kLabel)) {
+    find_label_by_content(table);
+  }
+  set_aside_text(table);
+  if (!table.find(ColumnRole::kSample))
+    table.probe.source.fail(table.probe.rows.front().line, "no column is left for the samples");
+  if (by_name) return samples_in_training_order(table);
+  if (!options.expected || options.expected->channels > 1) recognise_logger(table);
+  if (!table.layout.keep_columns) refuse_strays(table);
+  return table.all(ColumnRole::kSample);
+}
+
+}  // namespace evopulse

@@ -1,0 +1,61 @@
+// A table is read in steps: rows.cpp splits it, header.cpp finds where the data start, roles.cpp says what each column
+// is for, and table.cpp or recordings.cpp turns the rows into signals.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <evopulse/dataset.hpp>
+
+#include "host/io/signals/collector.hpp"
+#include "host/io/signals/table/probe.hpp"
+
+namespace evopulse {
+
+// A table whose columns are being given their roles, which end up in `layout`.
+struct Table {
+  const Probe& probe;
+  const ReadOptions& options;
+  FileLayout& layout;
+
+  ColumnRole& role(std::size_t column) const { return layout.columns[column].role; }
+  std::vector<std::size_t> all(ColumnRole wanted) const;
+  std::optional<std::size_t> find(ColumnRole wanted) const;
+
+  // The sample columns near either end, where labels, ids and times stand.
+  std::vector<std::size_t> outer_samples() const;
+
+  // Gives a role that the user did not ask for, and says so.
+  void decide(std::size_t column, ColumnRole chosen, std::string_view note) const;
+};
+
+// Removes the titles and the header from `probe.rows`, and fills `probe.names`.
+void take_header(Probe& probe, const ReadOptions& options, FileLayout& layout);
+
+// Returns the sample columns in the order in which to read them.
+std::vector<std::size_t> assign_roles(const Table& table);
+
+// Reads the rows in the probe, and then the rest.
+void read_rows(RowReader& reader, Probe& probe, const ReadOptions& options, Collector& signals);
+
+// names.cpp: what a column's name says.
+enum class NameHint : std::uint8_t { kNone, kLabel, kPerhapsLabel, kId, kTime };
+NameHint hint_of(std::string_view name);
+
+// labels.cpp
+void find_label_by_name(const Table& table);
+void find_label_by_content(const Table& table);
+
+// strays.cpp: ids and times, which must not become samples.
+void set_aside_by_name(const Table& table);
+void set_aside_text(const Table& table);
+void refuse_strays(const Table& table);
+
+// expected.cpp: holding a table to the training file's columns.
+bool shares_names(const Table& table);
+void take_roles_by_name(const Table& table);
+void take_roles_by_place(const Table& table);
+std::vector<std::size_t> samples_in_training_order(const Table& table);
+
+}  // namespace evopulse
