@@ -72,6 +72,7 @@ struct Dataset {
 struct Schema {
   std::size_t channels = 1;
   std::size_t length = 0;  // 0: lengths may differ
+  std::size_t longest = 0;
   std::vector<std::string> classes;
   FileLayout layout;
 };

@@ -9,8 +9,6 @@
 namespace evopulse {
 namespace {
 
-constexpr std::size_t kMaxLabelBytes = 1000;
-
 // Narrower than `is_gap`, since "NA" may well name a class.
 bool is_no_label(std::string_view label) {
   return label.empty() || label == "?" || (label.size() == 3 && lower_case(label) == "nan");
@@ -95,10 +93,7 @@ void Collector::add_label(const SignalTags& tags) {
 std::uint32_t Collector::class_of(std::string_view label, std::size_t line) {
   if (const auto known = spellings_.find(label); known != spellings_.end()) return known->second;
   if (is_no_label(label)) source_.fail(line, "signal {} has no label", count_ + 1);
-  if (!is_utf8(label)) source_.fail(line, "the label {} is not UTF-8; save the file as UTF-8", cited(label));
-  if (label.size() > kMaxLabelBytes || std::ranges::any_of(label, [](unsigned char byte) { return byte < ' '; })) {
-    source_.fail(line, "the label {} must be one line of at most {} bytes", cited(label), kMaxLabelBytes);
-  }
+  if (const std::string fault = label_fault(label); !fault.empty()) source_.fail(line, "{}", fault);
   const std::size_t index = find_class(classes_, label).value_or(classes_.size());
   if (index == classes_.size()) {
     if (index == kMaxClasses + (options_.expected ? options_.expected->classes.size() : 0)) {

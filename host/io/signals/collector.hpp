@@ -68,6 +68,9 @@ class Collector {
 // Why a signal of this shape is past the limits; empty if it is not.
 std::string shape_fault(std::size_t channels, std::size_t length);
 
+// Why a label could not be stored and printed on a line of its own; empty if it can.
+std::string label_fault(std::string_view label);
+
 // Puts `classes` in order, after the first `kept`, and renumbers the labels.
 void sort_classes(Dataset& data, std::size_t kept = 0);
 

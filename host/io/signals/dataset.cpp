@@ -15,6 +15,7 @@
 namespace evopulse {
 namespace {
 
+constexpr std::size_t kMaxLabelBytes = 1000;
 constexpr std::size_t kMaxSignalSamples = std::size_t{1} << 26U;
 
 // Longer runs of digits are names: a double could not tell them apart.
@@ -37,6 +38,15 @@ std::string shape_fault(std::size_t channels, std::size_t length) {
     return fmt::format("a signal is longer than the limit of {} samples", kMaxSignalLength);
   if (channels * length > kMaxSignalSamples) {
     return fmt::format("a signal's channels together hold more than the limit of {} samples", kMaxSignalSamples);
+  }
+  return {};
+}
+
+std::string label_fault(std::string_view label) {
+  if (!is_utf8(label)) return fmt::format("the label {} is not UTF-8; save the file as UTF-8", cited(label));
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
+  if (label.size() > kMaxLabelBytes || std::ranges::any_of(label, is_control)) {
+    return fmt::format("the label {} must be one line of at most {} bytes", cited(label), kMaxLabelBytes);
   }
   return {};
 }
@@ -92,7 +102,10 @@ void set_labels(Dataset& data, std::span<const std::string> labels) {
     const auto [entry, is_new] = spellings.try_emplace(label);
     if (is_new) entry->second = find_class(data.classes, label).value_or(data.classes.size());
     if (entry->second == kMaxClasses) throw InputError(fmt::format("there are more than {} classes", kMaxClasses));
-    if (entry->second == data.classes.size()) data.classes.push_back(label);
+    if (entry->second == data.classes.size()) {
+      if (const std::string fault = label_fault(label); !fault.empty()) throw InputError(fault);
+      data.classes.push_back(label);
+    }
     data.labels.push_back(entry->second);
   }
   sort_classes(data);
@@ -118,8 +131,10 @@ void require_trainable(const Dataset& data, std::string_view source) {
 Schema schema_of(const Dataset& training) {
   Schema schema{.channels = training.channels, .classes = training.classes, .layout = training.layout};
   schema.layout.notes.clear();
-  const bool equal = std::ranges::adjacent_find(training.lengths, std::not_equal_to()) == training.lengths.end();
-  if (equal && training.size() > 0) schema.length = training.lengths.front();
+  if (training.size() == 0) return schema;
+  const auto [shortest, longest] = std::ranges::minmax(training.lengths);
+  schema.length = shortest == longest ? longest : 0;
+  schema.longest = longest;
   return schema;
 }
 

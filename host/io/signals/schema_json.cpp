@@ -5,6 +5,7 @@
 #include <evopulse/error.hpp>
 
 #include "host/io/json.hpp"
+#include "host/io/signals/collector.hpp"
 #include "host/io/signals/table/rows.hpp"
 
 namespace evopulse {
@@ -51,22 +52,22 @@ void columns_from_json(const Json& json, FileLayout& layout) {
 
 Json schema_to_json(const Schema& schema) {
   const FileLayout& layout = schema.layout;
-  return {{"channels", schema.channels},
-          {"length", schema.length},
-          {"classes", schema.classes},
-          {"file_format", layout.format},
-          {"row_per_sample", layout.row_per_sample},
-          {"window", layout.window},
-          {"stride", layout.stride},
-          {"keep_columns", layout.keep_columns},
-          {"columns", columns_to_json(layout)}};
+  return {
+      {"channels", schema.channels},       {"length", schema.length},      {"longest", schema.longest},
+      {"classes", schema.classes},         {"file_format", layout.format}, {"row_per_sample", layout.row_per_sample},
+      {"window", layout.window},           {"stride", layout.stride},      {"keep_columns", layout.keep_columns},
+      {"columns", columns_to_json(layout)}};
 }
 
 Schema schema_from_json(const Json& json) {
   Schema schema{.channels = count_at(json, "channels", 1, kMaxChannels),
                 .length = count_at(json, "length", 0, kMaxSignalLength),
+                .longest = count_at(json, "longest", 0, kMaxSignalLength),
                 .classes = json.at("classes").get<std::vector<std::string>>()};
   if (schema.classes.size() > kMaxClasses) throw InputError(fmt::format("there are more than {} classes", kMaxClasses));
+  for (const std::string& name : schema.classes) {
+    if (const std::string fault = label_fault(name); !fault.empty()) throw InputError(fault);
+  }
   FileLayout& layout = schema.layout;
   layout.format = json.at("file_format").get<std::string>();
   layout.row_per_sample = json.at("row_per_sample").get<bool>();
