@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <optional>
 
+#include <evopulse/error.hpp>
+
 #include "host/np/flatten.hpp"
 #include "kernels/cuda/gpu.hpp"
+#include "kernels/np/gpu.hpp"
 #include "kernels/np/scorer.hpp"
 #include "kernels/np/tiles.hpp"
 
@@ -24,7 +27,7 @@ void check_number(int number, std::string_view what) {
 
 std::unique_ptr<Scorer> make_scorer(const Backend& backend) {
   if constexpr (kHaveCuda) {
-    if (backend.kind() == BackendKind::cuda) return make_cuda_scorer(backend);
+    if (backend.kind() == BackendKind::cuda) return make_gpu_scorer(backend, make_cuda_device(backend.device()));
   }
   return backend.kind() == BackendKind::reference ? make_reference_scorer(backend) : make_cpu_scorer(backend);
 }
@@ -156,8 +159,9 @@ struct Evaluator::State {
   }
 };
 
-Evaluator::Evaluator(const Backend& backend)
-    : state_(std::make_unique<State>(State{.backend = backend, .scorer = make_scorer(backend)})) {}
+Evaluator::Evaluator(const Backend& backend) : Evaluator(backend, make_scorer(backend)) {}
+Evaluator::Evaluator(const Backend& backend, std::unique_ptr<Scorer> scorer)
+    : state_(std::make_unique<State>(State{.backend = backend, .scorer = std::move(scorer)})) {}
 Evaluator::Evaluator(Evaluator&&) noexcept = default;
 Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
@@ -175,6 +179,7 @@ void Evaluator::load_signals(int set, const Signals& signals, std::span<const Ch
 
 void Evaluator::load_signals(int set, const DeviceSignals& signals) {
   check_number(set, "set");
+  if (!state_->scorer->is_on_gpu()) throw InputError("signals in GPU memory need the cuda backend");
   if (signals.length < 1 || signals.length > kMaxLength || signals.channels < 1 || signals.channels > kMaxChannels ||
       signals.signals > kMostSignals) {
     throw InputError(fmt::format("signals must have 1 to {} samples and 1 to {} channels, and number at most {}",
@@ -221,7 +226,7 @@ const Scores& Evaluator::score(std::span<const Job> jobs, const Wanted& wanted) 
 }
 
 Work Evaluator::score_to_device(std::span<const Job> jobs, float* responses) {
-  if (state_->backend.kind() != BackendKind::cuda) throw InputError("responses in GPU memory need the cuda backend");
+  if (!state_->scorer->is_on_gpu()) throw InputError("responses in GPU memory need the cuda backend");
   state_->score(jobs, {}, responses);
   return state_->scores.work;
 }

@@ -9,10 +9,6 @@
 namespace evopulse::np {
 namespace {
 
-void plan_for(const Signals& signals, TileLayout& layout) {
-  layout.plan(signals.size(), [&](std::size_t signal) { return signals.length(signal); });
-}
-
 void for_each_derive_task(const Backend& backend, const Signals& signals, const TileLayout& layout,
                           std::span<const Channel> channels, const std::function<void(const DeriveTask&)>& work) {
   std::vector<std::uint32_t> order(channels.size());
@@ -38,7 +34,7 @@ class CpuScorer final : public Scorer {
 
   void load_signals(int number, const Signals& signals, std::span<const Channel> channels) override {
     Set& set = numbered(sets_, number);
-    plan_for(signals, set.layout);
+    set.layout.plan(signals);
     if (signals.size() == 0) {
       set.view = {};
       return;
@@ -136,7 +132,7 @@ void standardise(const Backend& backend, const Signals& signals, std::span<Chann
   for (const Channel& channel : channels) validate(channel, signals.channels);
   if (signals.size() == 0 || channels.empty()) return;
   TileLayout layout;
-  plan_for(signals, layout);
+  layout.plan(signals);
   std::vector<RawSums> sums(layout.tiles.size() * channels.size());
   for_each_derive_task(backend, signals, layout, channels,
                        [&](const DeriveTask& task) { measure_tile(task, &sums[task.tile * channels.size()]); });

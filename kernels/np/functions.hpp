@@ -9,8 +9,8 @@ namespace evopulse::np {
 
 using Operands = std::array<float, kMaxInputs>;
 
-// One node on one pulse, saturated. Operands that the function does not use must be 0. `samples` may be null if the
-// function does not read the signal, and `cell` is the content of the memory cell that the first operand names.
+// One node on one pulse, saturated. `samples` may be null if the function does not read the signal, and `cell` is the
+// content of the memory cell that the first operand names.
 float node_value(Function function, const Operands& operands, const std::uint16_t* samples, int length, int pulse,
                  float cell);
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <evopulse/backend.hpp>
-#include <evopulse/error.hpp>
 #include <evopulse/np/evaluator.hpp>
 
 #include "kernels/np/flat.hpp"
@@ -32,9 +31,9 @@ class Scorer {
   virtual ~Scorer() = default;
 
   virtual void load_signals(int set, const Signals& signals, std::span<const Channel> channels) = 0;
-  virtual void load_device_signals(int /*set*/, const DeviceSignals& /*signals*/) {
-    throw InputError("signals in GPU memory need the cuda backend");
-  }
+  // Only on a GPU, as is Batch::device_responses.
+  virtual void load_device_signals(int /*set*/, const DeviceSignals& /*signals*/) {}
+  virtual bool is_on_gpu() const { return false; }
   virtual void load_target(int number, Target target) = 0;
 
   // `scores` has its places and sizes, and its moments are 0. The results of folded nodes may be left as anything.
@@ -43,7 +42,6 @@ class Scorer {
 
 std::unique_ptr<Scorer> make_reference_scorer(const Backend& backend);
 std::unique_ptr<Scorer> make_cpu_scorer(const Backend& backend);
-std::unique_ptr<Scorer> make_cuda_scorer(const Backend& backend);
 
 // The item with that number, after growing `items` to hold it.
 template <class Item>

@@ -86,10 +86,8 @@ void write_memory(const Step& step, const Pass& pass) {
 template <int Id>
 HWY_INLINE void run_lanes(const float* HWY_RESTRICT a, const float* HWY_RESTRICT b, const float* HWY_RESTRICT c,
                           const float* HWY_RESTRICT d, const TileAnswers& answers, float* HWY_RESTRICT result) {
-  constexpr int kUsed = rules::Primitive<Id>::kOperands;
   for (int lane = 0; lane < kLanes; ++lane) {
-    result[lane] = rules::value_of<Id>(kUsed > 0 ? a[lane] : 0, kUsed > 1 ? b[lane] : 0, kUsed > 2 ? c[lane] : 0,
-                                       kUsed > 3 ? d[lane] : 0, LaneReading{answers, lane});
+    result[lane] = rules::value_of<Id>(a[lane], b[lane], c[lane], d[lane], LaneReading{answers, lane});
   }
 }
 

@@ -45,6 +45,10 @@ struct TileLayout {
   // `length_of(signal)` gives each length. Throws CapacityError if a channel cannot be indexed in 32 bits.
   void plan(std::size_t count, const std::function<std::size_t(std::size_t)>& length_of);
 
+  void plan(const Signals& set) {
+    plan(set.size(), [&](std::size_t signal) { return set.length(signal); });
+  }
+
   TileView view(const Sample* samples, const std::uint32_t* sums = nullptr) const {
     return {
         samples, sums, tiles.data(), lengths.data(), channel_size, signals, static_cast<std::uint32_t>(tiles.size())};
@@ -53,16 +57,6 @@ struct TileLayout {
 
 // Prefix sums treble a set's size, and pay where a few channels are read many times over shifting ranges.
 inline bool keeps_sums(std::size_t samples, bool derived) { return !derived && samples <= (std::size_t{1} << 26U); }
-
-// One lane of one channel of a tile.
-EVOPULSE_HD void sum_lane(const Sample* samples, int length, std::uint32_t* sums) {
-  std::uint32_t sum = 0;
-  for (int position = 0; position < length; ++position) {
-    sums[position * kLanes] = sum;
-    sum += samples[position * kLanes];
-  }
-  sums[length * kLanes] = sum;
-}
 
 // Uninitialised host memory, aligned to cache lines, that only grows.
 template <class Item>

@@ -1,11 +1,13 @@
 #include "tests/np_kernels/cases.hpp"
+#include "tests/np_kernels/host_device.hpp"
 
 namespace evopulse::np::test_cases {
 namespace {
 
-void check_against_reference(const BackendOptions& options) {
+// One evaluator takes all the cases in turn, so that its buffers are reused.
+void check_against_reference(Evaluator evaluator) {
   for (const auto& [problem, expected] : solved_cases()) {
-    Evaluator evaluator = problem.load(options);
+    evaluator = problem.load(std::move(evaluator));
     for (const Wanted& wanted : kWays) {
       CAPTURE(problem.jobs.size(), &wanted - kWays.data());
       const Scores& scores = evaluator.score(problem.jobs, wanted);
@@ -21,14 +23,20 @@ void check_against_reference(const BackendOptions& options) {
 TEST_CASE("every SIMD target scores as the reference does") {
   test::for_each_simd_target([](const std::string& name) {
     INFO(name);
-    check_against_reference({.kind = BackendKind::cpu, .threads = 1});
+    check_against_reference(Evaluator(Backend({.kind = BackendKind::cpu, .threads = 1})));
   });
 }
 
-TEST_CASE("threads do not change the scores") { check_against_reference({.kind = BackendKind::cpu, .threads = 7}); }
+TEST_CASE("threads do not change the scores") {
+  check_against_reference(Evaluator(Backend({.kind = BackendKind::cpu, .threads = 7})));
+}
+
+TEST_CASE("the CUDA kernels, run on the host, score as the reference does") {
+  check_against_reference(emulated_gpu(GENERATE(ThreadOrder::kRising, ThreadOrder::kFalling)));
+}
 
 TEST_CASE("the GPU scores as the reference does") {
-  if (const auto gpu = test::gpu()) check_against_reference(*gpu);
+  if (const auto gpu = test::gpu()) check_against_reference(Evaluator(Backend(*gpu)));
 }
 
 }  // namespace evopulse::np::test_cases

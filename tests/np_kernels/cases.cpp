@@ -65,7 +65,8 @@ const std::vector<Solved>& solved_cases() {
     std::vector<Solved> solved;
     for (const auto make : {small_graphs, awkward_sets, large_graphs, long_signals, many_pulses}) {
       Solved& next = solved.emplace_back(Solved{make()});
-      next.expected = next.problem.load({BackendKind::reference}).score(next.problem.jobs, kEverything);
+      next.expected =
+          next.problem.load(Evaluator(Backend({BackendKind::reference}))).score(next.problem.jobs, kEverything);
     }
     return solved;
   }();

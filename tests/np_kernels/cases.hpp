@@ -104,8 +104,7 @@ struct Case {
     for (std::size_t job = 0; job < jobs.size(); ++job) jobs[job].program = &programs[job];
   }
 
-  Evaluator load(const BackendOptions& options) const {
-    Evaluator evaluator{Backend(options)};
+  Evaluator load(Evaluator evaluator) const {
     for (int set = 0; set < std::ssize(sets); ++set) {
       evaluator.load_signals(set, sets[set].signals, sets[set].channels);
       evaluator.load_target(set, sets[set].values, sets[set].weights);

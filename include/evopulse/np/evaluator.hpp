@@ -104,11 +104,15 @@ struct DeviceSignals {
   std::size_t length = 0;
 };
 
+class Scorer;
+
 // Holds signal sets and targets where they are scored, and keeps its buffers between calls. It spreads each call
 // over the backend's threads; one Evaluator takes one call at a time. Bad input throws InputError.
 class Evaluator {
  public:
   explicit Evaluator(const Backend& backend);
+  // With a scorer of one's own (kernels/np/scorer.hpp), such as the tests' stand-in for a GPU.
+  Evaluator(const Backend& backend, std::unique_ptr<Scorer> scorer);
   Evaluator(Evaluator&&) noexcept;
   Evaluator& operator=(Evaluator&&) noexcept;
   Evaluator(const Evaluator&) = delete;

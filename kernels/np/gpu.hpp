@@ -1,0 +1,95 @@
+// The cuda backend in two halves: a scorer in plain C++ that plans everything, and a device that only copies and
+// launches. The tests put a device on the host in its place, so all but those few calls run without a GPU.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "kernels/np/flat.hpp"
+#include "kernels/np/gpu_loading.hpp"
+#include "kernels/np/scorer.hpp"
+#include "kernels/np/tiles.hpp"
+
+namespace evopulse::np {
+
+// A block pulses one program on `tiles` tiles. Its ops are dealt to its warps, and a thread has one lane of each tile.
+struct BlockShape {
+  int ops;  // of one warp, which keeps them in registers
+  int tiles;
+  int most_warps;
+  int least_blocks;  // on a multiprocessor, which caps the registers
+};
+
+// The first that suits a job is taken. Four tiles make shared memory's loads 128 bits wide, and share out the cost of
+// choosing an op's code; the others fit larger programs into Turing's 48 KB, and waste less on small sets.
+inline constexpr std::array<BlockShape, 3> kBlockShapes{{{4, 4, 8, 3}, {8, 2, 16, 1}, {8, 1, 32, 1}}};
+
+// Where things lie in a block's shared memory, in 32-bit words. The ops' values come first, as [warp][op][lane][tile].
+struct SharedLayout {
+  int numbers;  // [number][tile]: one copy for all lanes, which a load broadcasts
+  int halves;   // [2][tile][lane]: the low and high 16 bits of the OUTPUT nodes' totals, added up apart
+  int cells;    // [2][cell][tile][lane]: the memory, and the latest claim on each cell
+  int end;
+
+  EVOPULSE_HD SharedLayout(int ops_of_warp, int tiles, int warps)
+      : numbers(ops_of_warp * warps * kLanes * tiles),
+        halves(numbers + (ops_of_warp * warps * kMaxInputs * tiles)),
+        cells(halves + (2 * tiles * kLanes)),
+        end(cells + (2 * kMemoryCells * tiles * kLanes)) {}
+};
+
+struct alignas(16) GpuJob {
+  FlatProgram program;  // its ops and numbers are counted from the launch's
+  TileView set;
+  const std::int32_t* values;  // of the target
+  const std::int32_t* weights;
+};
+
+// Block (x, y) runs job x on the group of tiles `first_group` + y. Neighbouring blocks thus read the same signals,
+// which keeps them in the first-level cache.
+struct PulseLaunch {
+  const GpuJob* jobs;
+  const Op* ops;
+  const float* numbers;
+  // Null if not wanted.
+  std::int32_t* responses;
+  float* float_responses;
+  Moments* moments;
+  std::int32_t* node_means;
+  Moments* node_moments;
+  std::uint32_t job_count, first_group, groups;
+  int shape;  // in kBlockShapes
+  int warps, warps_log2;
+  int shared_bytes;
+};
+
+// Work is queued in order, and is done when wait() returns.
+class GpuDevice {
+ public:
+  // Memory that only grows, and loses its contents when it does. It is aligned to 256 bytes.
+  class Buffer {
+   public:
+    virtual ~Buffer() = default;
+    virtual std::byte* reserve(std::size_t bytes) = 0;
+  };
+
+  virtual ~GpuDevice() = default;
+
+  // Every call from outside starts with this, since it may come from any thread.
+  virtual void select() = 0;
+  virtual std::unique_ptr<Buffer> device_buffer() = 0;
+  virtual std::unique_ptr<Buffer> pinned_buffer() = 0;
+  // Unless it is pinned, host memory that is copied from may change as soon as this returns.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void zero(void* memory, std::size_t bytes) = 0;
+  virtual void launch(const PulseLaunch& launch) = 0;
+  virtual void launch(const LoadLaunch& launch) = 0;
+  virtual void wait() = 0;
+};
+
+std::unique_ptr<GpuDevice> make_cuda_device(int device);
+std::unique_ptr<Scorer> make_gpu_scorer(const Backend& backend, std::unique_ptr<GpuDevice> device);
+
+}  // namespace evopulse::np

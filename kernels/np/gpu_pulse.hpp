@@ -1,0 +1,229 @@
+// The pulse kernel, as phases between barriers that the host can call too. Lanes are signals, so a warp never parts
+// ways over an op. Each pulse has two phases: every warp computes its ops into registers, and then stores them. So
+// values need only one copy in shared memory, and an op that has settled costs nothing.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "kernels/np/gpu.hpp"
+#include "kernels/np/gpu_ops.hpp"
+
+namespace evopulse::np {
+
+template <int Shape>
+class PulseThread {
+ public:
+  static constexpr int kOps = kBlockShapes[Shape].ops;
+  static constexpr int kTiles = kBlockShapes[Shape].tiles;
+  static_assert(kOps * kMaxInputs <= kLanes, "each of a program's numbers needs a thread to look after it");
+
+  // A launch has as many groups as its largest set needs.
+  EVOPULSE_HD static bool has_work(const GpuJob& job, std::uint32_t group) {
+    return group * kTiles < job.set.tile_count;
+  }
+
+  EVOPULSE_HD PulseThread(const PulseLaunch& launch, const GpuJob& job, std::uint32_t group, void* shared, int thread)
+      : launch_(launch),
+        job_(job),
+        layout_(kOps, kTiles, launch.warps),
+        lanes_(job.set, group * kTiles, static_cast<std::uint32_t*>(shared), layout_, thread % kLanes),
+        first_tile_(group * kTiles),
+        thread_(thread),
+        warp_(same_in_warp(thread / kLanes)),
+        pulses_(job.program.pulses),
+        timed_(job.program.timed),
+        timed_rows_(thread < timed_ ? job.program.rows : 0),
+        numbers_(launch.numbers + job.program.first_number) {}
+
+  EVOPULSE_HD void start() {
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) take_op(i);
+    const FlatProgram& program = job_.program;
+    if (thread_ < timed_ + program.fixed) {
+      set_number(thread_ < timed_ ? number(0) : number(program.rows - 1));  // the fixed ones follow the last row
+    }
+    const int end = program.uses_memory ? layout_.end : layout_.cells;
+    for (int word = layout_.halves + thread_; word < end; word += launch_.warps * kLanes) lanes_.shared[word] = 0;
+  }
+
+  EVOPULSE_HD void compute(int pulse) {
+    if (pulse < timed_rows_) next_number_ = number(pulse);
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) {
+      MyOp& op = ops_[i];
+      if (pulse > op.last_pulse) break;
+      const Values a = lanes_.values_at(op.a);
+      if (op.path <= OpPath::kMultiply) {
+        op.value = arithmetic(op.path, a, lanes_.values_at(op.b));
+      } else if (op.path == OpPath::kPoint) {
+        op.value = lanes_.point(op.extra, a);
+      } else if (op.path == OpPath::kAverage) {
+        op.value = lanes_.average(op.extra, a, lanes_.values_at(op.b));
+      } else if (op.path == OpPath::kRead) {
+        op.value = lanes_.read(a);
+      } else if (op.path == OpPath::kGeneral) {
+        const Op source = source_of(i);
+        op.value =
+            lanes_.general(source.function, op.extra,
+                           {op.a, op.b, word_of_operand(source.operands[2]), word_of_operand(source.operands[3])},
+                           pulse, job_.program.uses_memory);
+      } else {
+        op.value = a;  // WRITE and OUTPUT
+        if (op.path == OpPath::kStore) op.extra = lanes_.claim_cells(lanes_.values_at(op.b), claim_of(i, pulse));
+      }
+    }
+  }
+
+  EVOPULSE_HD void commit(int pulse) {
+    if (pulse < timed_rows_) set_number(next_number_);
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) {
+      if (pulse <= ops_[i].last_pulse) lanes_.values_at(word_of(warp_, i)) = ops_[i].value;
+    }
+    if (has_more_to_commit_ == 0) return;
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) {
+      MyOp& op = ops_[i];
+      if (pulse > op.last_pulse) break;
+      if (op.path == OpPath::kStore) lanes_.store_if_claimed(op.extra, op.value, claim_of(i, pulse));
+      if (op.path == OpPath::kOutput || wants_nodes()) add_to_totals(op, pulse);
+    }
+  }
+
+  EVOPULSE_HD void report_nodes() {
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) {
+      const MyOp& op = ops_[i];
+      if (op.last_pulse == 0) break;
+      if (op.path == OpPath::kOutput) add_to_response(op);
+      if (wants_nodes()) report_node(op, source_of(i).node);
+    }
+  }
+
+  // The tiles are dealt to the warps.
+  EVOPULSE_HD void report_responses() {
+    const FlatProgram& program = job_.program;
+    for (int k = warp_; k < kTiles; k += launch_.warps) {
+      const std::uint64_t total = program.folded_total + *half_of(0, k) + (std::uint64_t{*half_of(1, k)} << 16U);
+      const std::int32_t response = rules::mean_of(total, program.outputs * weight_of_pulses(pulses_));
+      Moments moments;
+      if (const std::uint32_t signal = signal_of(k); signal < job_.set.signals) {
+        const std::size_t place = program.place.response + signal;
+        if (launch_.responses != nullptr) launch_.responses[place] = response;
+        if (launch_.float_responses != nullptr) launch_.float_responses[place] = static_cast<float>(response) / 256;
+        if (launch_.moments != nullptr) add_to_moments(moments, response, job_.values[signal], job_.weights[signal]);
+      }
+      if (launch_.moments != nullptr) add_across_warp(launch_.moments + program.job, moments, lanes_.lane);
+    }
+  }
+
+ private:
+  using Values = TileValues<kTiles>;
+
+  // Every index into these is a constant once the loops are unrolled, so they live in registers.
+  struct MyOp {
+    OpPath path;
+    int last_pulse;       // 0 if the warp has fewer ops; never above that of the op before
+    int a, b;             // words of shared memory
+    std::uint32_t extra;  // the first row of its channel, or the cells that a WRITE has claimed
+    Values value;
+    std::array<std::uint32_t, kTiles> totals;
+  };
+
+  EVOPULSE_HD int slot_of(int i) const { return (i * launch_.warps) + warp_; }
+  EVOPULSE_HD const Op& source_of(int i) const { return launch_.ops[job_.program.first_op + slot_of(i)]; }
+  EVOPULSE_HD std::uint32_t signal_of(int k) const { return ((first_tile_ + k) * kLanes) + lanes_.lane; }
+  EVOPULSE_HD bool wants_nodes() const { return launch_.node_means != nullptr || launch_.node_moments != nullptr; }
+  // A warp's values lie together, so that one address serves all its stores.
+  EVOPULSE_HD int word_of(int warp, int i) const { return ((((warp * kOps) + i) * kLanes) + lanes_.lane) * kTiles; }
+  EVOPULSE_HD int word_of_operand(int slot) const {
+    if (slot >= job_.program.ops) return layout_.numbers + ((slot - job_.program.ops) * kTiles);
+    return word_of(slot & (launch_.warps - 1), slot >> launch_.warps_log2);
+  }
+  EVOPULSE_HD std::uint32_t* half_of(int half, int k) const {
+    return lanes_.shared + layout_.halves + (((half * kTiles) + k) * kLanes) + lanes_.lane;
+  }
+  // Of all WRITEs to a cell the greatest claim wins: the last node of the latest pulse.
+  EVOPULSE_HD std::uint32_t claim_of(int i, int pulse) const { return (pulse * kMaxNodes) + slot_of(i); }
+  EVOPULSE_HD float number(int row) const { return numbers_[(row * timed_) + thread_]; }
+
+  EVOPULSE_HD void set_number(float number) const {
+    Values copies;
+    EVOPULSE_UNROLL
+    for (int k = 0; k < kTiles; ++k) copies.of[k] = number;
+    lanes_.values_at(layout_.numbers + (thread_ * kTiles)) = copies;
+  }
+
+  EVOPULSE_HD void take_op(int i) {
+    if (slot_of(i) >= job_.program.ops) return;
+    const Op source = source_of(i);
+    MyOp& op = ops_[i];
+    op.path = path_of(source, job_.set.sums != nullptr);
+    op.last_pulse = source.last_pulse;
+    op.a = word_of_operand(source.operands[0]);
+    op.b = word_of_operand(source.operands[1]);
+    op.extra = static_cast<std::uint32_t>(source.channel * (job_.set.channel_size / kLanes));
+    lanes_.values_at(word_of(warp_, i)) = {};
+    has_more_to_commit_ += source.output || source.stores || wants_nodes() ? 1 : 0;
+  }
+
+  EVOPULSE_HD void add_to_totals(MyOp& op, int pulse) const {
+    const std::uint32_t weight = pulse_weight(pulse, op.last_pulse, pulses_);
+    EVOPULSE_UNROLL
+    for (int k = 0; k < kTiles; ++k) op.totals[k] += weight * rules::to_256ths(op.value.of[k]);
+  }
+
+  EVOPULSE_HD void add_to_response(const MyOp& op) const {
+    EVOPULSE_UNROLL
+    for (int k = 0; k < kTiles; ++k) {
+      add_atomically(half_of(0, k), op.totals[k] & 0xFFFFU);
+      add_atomically(half_of(1, k), op.totals[k] >> 16U);
+    }
+  }
+
+  EVOPULSE_HD void report_node(const MyOp& op, std::size_t node) const {
+    const Scores::Place& place = job_.program.place;
+    Moments moments;
+    EVOPULSE_UNROLL
+    for (int k = 0; k < kTiles; ++k) {
+      const std::uint32_t signal = signal_of(k);
+      if (signal >= job_.set.signals) continue;
+      const std::int32_t mean = rules::mean_of(op.totals[k], weight_of_pulses(pulses_));
+      if (launch_.node_means != nullptr)
+        launch_.node_means[place.node_mean + (node * job_.set.signals) + signal] = mean;
+      if (launch_.node_moments != nullptr) add_to_moments(moments, mean, job_.values[signal], job_.weights[signal]);
+    }
+    if (launch_.node_moments != nullptr)
+      add_across_warp(launch_.node_moments + place.node + node, moments, lanes_.lane);
+  }
+
+  const PulseLaunch& launch_;
+  const GpuJob& job_;
+  SharedLayout layout_;
+  ThreadLanes<kTiles> lanes_;
+  std::uint32_t first_tile_;
+  int thread_, warp_;
+  int pulses_, timed_;
+  int timed_rows_;  // of this thread's number
+  const float* numbers_;
+  int has_more_to_commit_ = 0;  // than the values
+  float next_number_ = 0;
+  std::array<MyOp, kOps> ops_{};
+};
+
+// `phase(work)` calls `work` on every thread of the block, and is followed by a barrier.
+template <class Phase>
+EVOPULSE_HD void pulse_block(const PulseLaunch& launch, const GpuJob& job, const Phase& phase) {
+  const int last_pulse = job.program.ops > 0 ? launch.ops[job.program.first_op].last_pulse : 0;
+  phase([](auto& thread) { thread.start(); });
+  for (int pulse = 1; pulse <= last_pulse; ++pulse) {
+    phase([pulse](auto& thread) { thread.compute(pulse); });
+    phase([pulse](auto& thread) { thread.commit(pulse); });
+  }
+  phase([](auto& thread) { thread.report_nodes(); });
+  phase([](auto& thread) { thread.report_responses(); });
+}
+
+}  // namespace evopulse::np
