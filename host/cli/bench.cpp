@@ -20,6 +20,7 @@ struct Benchmark {
 };
 
 const std::vector<Benchmark> kBenchmarks{
+    {"graphs", bench::graphs},
     // BENCHMARKS: {"ants", bench::ants}, {"graphs", bench::graphs}, {"sweeps", bench::ant_sweeps}, {"np",
     // bench::np_generations}
 };

@@ -30,6 +30,7 @@ void define_commands(Command program) {
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
   add_np_inspect(np);
+  add_np_score(np);
   // NP COMMANDS
 
   const Command reproduce = program.group("reproduce", "Run a published study, beside its published claims");

@@ -59,7 +59,6 @@ struct Evaluator::State {
   Scores scores;
 
   void score(std::span<const Job> jobs, const Wanted& wanted, float* device_responses) {
-    place_results(jobs, wanted);
     if (jobs.empty()) return;
     const auto flat = flatten_all(jobs, wanted);
     scorer->score({jobs, flat, wanted, device_responses}, scores);
@@ -221,14 +220,17 @@ TargetMoments Evaluator::load_target(int target, std::span<const std::int32_t> v
 }
 
 const Scores& Evaluator::score(std::span<const Job> jobs, const Wanted& wanted) {
+  state_->place_results(jobs, wanted);
   state_->score(jobs, wanted, nullptr);
   return state_->scores;
 }
 
-Work Evaluator::score_to_device(std::span<const Job> jobs, float* responses) {
+std::shared_ptr<float> Evaluator::score_to_device(std::span<const Job> jobs) {
   if (!state_->scorer->is_on_gpu()) throw InputError("responses in GPU memory need the cuda backend");
-  state_->score(jobs, {}, responses);
-  return state_->scores.work;
+  state_->place_results(jobs, {});
+  auto responses = state_->scorer->allocate_on_gpu(state_->scores.places.back().response);
+  state_->score(jobs, {}, responses.get());
+  return responses;
 }
 
 }  // namespace evopulse::np

@@ -125,7 +125,7 @@ class Flattener {
       Operands operands{};
       for (int i = 0; i < facts.function->operands; ++i) {
         operands[i] =
-            facts.sources[i] == kNowhere ? nodes_[node].numbers[i] : folded_value(facts.sources[i], pulse - 1);
+            facts.sources[i] == kNowhere ? stored_number(nodes_[node], i) : folded_value(facts.sources[i], pulse - 1);
       }
       const float value =
           node_value(nodes_[node].function, operands, nullptr, 1, pulse, memory_before[rules::cell_of(operands[0])]);
@@ -200,7 +200,7 @@ class Flattener {
         int slot = facts_[source].slot;
         if (slot == kUnknown) {  // a stored number, or a folded node that stays at 0
           slot = flat.ops + flat.timed + flat.fixed++;
-          chunk.numbers.push_back(source == kNowhere ? nodes_[node].numbers[i] : 0.0F);
+          chunk.numbers.push_back(source == kNowhere ? stored_number(nodes_[node], i) : 0.0F);
         }
         op.operands[i] = static_cast<std::uint16_t>(slot);
       }

@@ -144,9 +144,9 @@ Channel channel_from_json(const Json& json) {
   return channel;
 }
 
-ProgramFile load_programs(const std::filesystem::path& path) {
+ProgramFile programs_from_text(std::string_view text, std::string_view source) {
   ProgramFile file;
-  read_document(read_file(path), path.string(), kProgramsFormat, [&](const Json& json) {
+  read_document(text, source, kProgramsFormat, [&](const Json& json) {
     require_known_keys(json, {"format", "version", "pulses", "programs"});
     if (json.contains("pulses")) file.pulses = whole_number<int>(json["pulses"], "pulses", 1, kMaxPulses);
     file.programs = read_each(json.at("programs"), "program", program_from_json);
@@ -154,7 +154,7 @@ ProgramFile load_programs(const std::filesystem::path& path) {
   return file;
 }
 
-void save_programs(const std::filesystem::path& path, const ProgramFile& file) {
+std::string programs_to_text(const ProgramFile& file) {
   Json json = new_document(kProgramsFormat);
   json["pulses"] = file.pulses;
   json["programs"] = Json::array();
@@ -162,7 +162,15 @@ void save_programs(const std::filesystem::path& path, const ProgramFile& file) {
     validate(program, kMaxChannels);
     json["programs"].push_back(program_to_json(program));
   }
-  write_file(path, json_text(json) + "\n");
+  return json_text(json) + "\n";
+}
+
+ProgramFile load_programs(const std::filesystem::path& path) {
+  return programs_from_text(read_file(path), path.string());
+}
+
+void save_programs(const std::filesystem::path& path, const ProgramFile& file) {
+  write_file(path, programs_to_text(file));
 }
 
 }  // namespace evopulse::np

@@ -6,13 +6,10 @@ namespace evopulse::np {
 namespace {
 
 template <int Shape>
-constexpr int kMostThreads = kBlockShapes[Shape].most_warps * kLanes;
-template <int Shape>
-constexpr int kLeastBlocks = kBlockShapes[Shape].least_blocks;
+constexpr int kResidentThreads = kBlockShapes[Shape].resident_warps * kLanes;
 
 template <int Shape>
-__global__ void __launch_bounds__(kMostThreads<Shape>, kLeastBlocks<Shape>)
-    pulse_kernel(const __grid_constant__ PulseLaunch launch) {
+__global__ void __launch_bounds__(kResidentThreads<Shape>, 1) pulse_kernel(const __grid_constant__ PulseLaunch launch) {
   extern __shared__ __align__(16) std::uint32_t shared[];
   const GpuJob& job = launch.jobs[blockIdx.x];
   const std::uint32_t group = launch.first_group + blockIdx.y;
@@ -66,6 +63,7 @@ class CudaDevice final : public GpuDevice {
   std::unique_ptr<Buffer> device_buffer() override { return std::make_unique<DeviceBuffer>(); }
   std::unique_ptr<Buffer> pinned_buffer() override { return std::make_unique<PinnedBuffer>(); }
   void wait() override { stream_.wait(); }
+  void wait_for_others() override { cuda::check(cudaStreamSynchronize(cudaStreamLegacy), "waiting for the signals"); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     cuda::Buffer<std::byte>::copy(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes, stream_);

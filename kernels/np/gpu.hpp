@@ -19,12 +19,12 @@ struct BlockShape {
   int ops;  // of one warp, which keeps them in registers
   int tiles;
   int most_warps;
-  int least_blocks;  // on a multiprocessor, which caps the registers
+  int resident_warps;  // how many a multiprocessor must hold, which caps the registers
 };
 
 // The first that suits a job is taken. Four tiles make shared memory's loads 128 bits wide, and share out the cost of
 // choosing an op's code; the others fit larger programs into Turing's 48 KB, and waste less on small sets.
-inline constexpr std::array<BlockShape, 3> kBlockShapes{{{4, 4, 8, 3}, {8, 2, 16, 1}, {8, 1, 32, 1}}};
+inline constexpr std::array<BlockShape, 3> kBlockShapes{{{4, 4, 16, 24}, {8, 2, 16, 16}, {8, 1, 32, 32}}};
 
 // Where things lie in a block's shared memory, in 32-bit words. The ops' values come first, as [warp][op][lane][tile].
 struct SharedLayout {
@@ -61,7 +61,7 @@ struct PulseLaunch {
   Moments* node_moments;
   std::uint32_t job_count, first_group, groups;
   int shape;  // in kBlockShapes
-  int warps, warps_log2;
+  int warps;
   int shared_bytes;
 };
 
@@ -87,6 +87,8 @@ class GpuDevice {
   virtual void launch(const PulseLaunch& launch) = 0;
   virtual void launch(const LoadLaunch& launch) = 0;
   virtual void wait() = 0;
+  // Waits for CUDA's legacy default stream, on which other libraries hand over their arrays.
+  virtual void wait_for_others() = 0;
 };
 
 std::unique_ptr<GpuDevice> make_cuda_device(int device);

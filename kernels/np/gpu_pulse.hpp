@@ -140,7 +140,7 @@ class PulseThread {
   EVOPULSE_HD int word_of(int warp, int i) const { return ((((warp * kOps) + i) * kLanes) + lanes_.lane) * kTiles; }
   EVOPULSE_HD int word_of_operand(int slot) const {
     if (slot >= job_.program.ops) return layout_.numbers + ((slot - job_.program.ops) * kTiles);
-    return word_of(slot & (launch_.warps - 1), slot >> launch_.warps_log2);
+    return word_of(slot % launch_.warps, slot / launch_.warps);
   }
   EVOPULSE_HD std::uint32_t* half_of(int half, int k) const {
     return lanes_.shared + layout_.halves + (((half * kTiles) + k) * kLanes) + lanes_.lane;

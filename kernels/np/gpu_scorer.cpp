@@ -36,24 +36,24 @@ class Packing {
   std::size_t bytes_ = 0;
 };
 
-// Jobs that share a shape and a number of warps, a power of 2, share a launch.
-constexpr int kWarpCounts = 6;
+// Jobs that share a shape and a number of warps share a launch.
+constexpr std::array kWarpCounts{1, 2, 4, 6, 8, 10, 12, 16, 24, 32};
 struct Bin {
   std::uint32_t jobs = 0;
   std::uint32_t first_job = 0;
   std::uint32_t most_tiles = 0;
   bool uses_memory = false;
 };
-using Bins = std::array<Bin, kBlockShapes.size() * kWarpCounts>;
+using Bins = std::array<Bin, kBlockShapes.size() * kWarpCounts.size()>;
 
-int bin_of(int ops, std::uint32_t tiles) {
-  int index = 0;
+std::size_t bin_of(int ops, std::uint32_t tiles) {
+  std::size_t index = 0;
   const auto suits = [&](const BlockShape& shape) {
     return ops <= shape.ops * shape.most_warps && std::cmp_greater(2 * tiles, shape.tiles);
   };
-  while (index + 1 < std::ssize(kBlockShapes) && !suits(kBlockShapes[index])) ++index;
-  const unsigned warps = divide_up(ops, kBlockShapes[index].ops);
-  return (index * kWarpCounts) + std::countr_zero(std::bit_ceil(warps));
+  while (index + 1 < kBlockShapes.size() && !suits(kBlockShapes[index])) ++index;
+  const int warps = divide_up(ops, kBlockShapes[index].ops);
+  return (index * kWarpCounts.size()) + std::ranges::count_if(kWarpCounts, [&](int count) { return count < warps; });
 }
 
 class GpuScorer final : public Scorer {
@@ -91,6 +91,7 @@ class GpuScorer final : public Scorer {
     layout_.plan(signals.signals, [&](std::size_t) { return signals.length; });
     LoadLaunch launch = place_set(number, signals.channels, false);
     if (signals.signals == 0) return;
+    device_->wait_for_others();
     std::uint32_t refused = 0;
     launch.step = LoadStep::kQuantise;
     launch.floats = signals.values;
@@ -101,6 +102,12 @@ class GpuScorer final : public Scorer {
     device_->copy(&refused, launch.refused, sizeof(refused));
     device_->wait();
     if (refused != 0) throw InputError("signals must hold values from 0 to 256, and no NaN");
+  }
+
+  std::shared_ptr<float> allocate_on_gpu(std::size_t count) override {
+    device_->select();
+    const std::shared_ptr<GpuDevice::Buffer> buffer = device_->device_buffer();
+    return {buffer, reinterpret_cast<float*>(buffer->reserve(count * sizeof(float)))};
   }
 
   void load_target(int number, Target target) override {
@@ -133,7 +140,7 @@ class GpuScorer final : public Scorer {
     launch.node_means = node_means.in(memory);
     launch.float_responses = batch.device_responses;
 
-    for (int bin = 0; bin < std::ssize(bins); ++bin) launch_bin(launch, bin, bins[bin]);
+    for (std::size_t bin = 0; bin < bins.size(); ++bin) launch_bin(launch, bin, bins[bin]);
 
     device_->copy(scores.moments.data(), launch.moments, moments.bytes());
     device_->copy(scores.node_moments.data(), launch.node_moments, node_moments.bytes());
@@ -251,11 +258,10 @@ class GpuScorer final : public Scorer {
     return job;
   }
 
-  void launch_bin(PulseLaunch launch, int index, const Bin& bin) {
+  void launch_bin(PulseLaunch launch, std::size_t index, const Bin& bin) {
     constexpr std::uint32_t kTallestGrid = 65535;
-    launch.shape = index / kWarpCounts;
-    launch.warps_log2 = index % kWarpCounts;
-    launch.warps = 1 << launch.warps_log2;
+    launch.shape = static_cast<int>(index / kWarpCounts.size());
+    launch.warps = kWarpCounts[index % kWarpCounts.size()];
     launch.jobs += bin.first_job;
     launch.job_count = bin.jobs;
     const BlockShape& shape = kBlockShapes[launch.shape];

@@ -8,31 +8,37 @@
 namespace evopulse::np {
 namespace {
 
-// For each node, the sum over the pulses of the pulse's number times the node's value in 256ths.
-std::vector<std::uint32_t> pulse_graph(const Program& program, const Signals& signals, std::size_t signal, int pulses) {
+struct Outcome {
+  std::vector<std::uint32_t>
+      totals;                      // each node's sum, over the pulses, of the pulse's number times its value in 256ths
+  std::vector<Operands> operands;  // each node's, on the last pulse
+};
+
+Outcome pulse_graph(const Program& program, const Signals& signals, std::size_t signal, int pulses) {
   const std::size_t size = program.nodes.size();
+  Outcome outcome{std::vector<std::uint32_t>(size), std::vector<Operands>(size)};
   std::vector<float> before(size);
   std::vector<float> after(size);
-  std::vector<std::uint32_t> totals(size);
   std::array<float, kMemoryCells> memory{};
   for (int pulse = 1; pulse <= pulses; ++pulse) {
     const auto memory_before = memory;
     for (std::size_t index = 0; index < size; ++index) {
       const Node& node = program.nodes[index];
       const FunctionInfo& function = info(node.function);
-      Operands operands{};
+      Operands& operands = outcome.operands[index];
       for (int i = 0; i < function.operands; ++i) {
-        operands[i] = i < function.arity && node.inputs[i] != kNoInput ? before[node.inputs[i]] : node.numbers[i];
+        operands[i] =
+            i < function.arity && node.inputs[i] != kNoInput ? before[node.inputs[i]] : stored_number(node, i);
       }
       const auto samples = signals.channel(signal, function.reads_signal() ? node.channel : 0);
       after[index] = node_value(node.function, operands, samples.data(), static_cast<int>(samples.size()), pulse,
                                 memory_before[rules::cell_of(operands[0])]);
       if (function.has(uses::kWrite)) memory[rules::cell_of(operands[1])] = after[index];
-      totals[index] += pulse * rules::to_256ths(after[index]);
+      outcome.totals[index] += pulse * rules::to_256ths(after[index]);
     }
     before.swap(after);
   }
-  return totals;
+  return outcome;
 }
 
 std::int32_t response_of(const Program& program, const std::vector<std::uint32_t>& totals, int pulses) {
@@ -76,7 +82,7 @@ class ReferenceScorer final : public Scorer {
       const auto add = [&](Moments& moments, std::int32_t mean) {
         add_to_moments(moments, mean, targets_[job.target].values[signal], targets_[job.target].weights[signal]);
       };
-      const auto totals = pulse_graph(*job.program, signals, signal, job.pulses);
+      const auto totals = pulse_graph(*job.program, signals, signal, job.pulses).totals;
       const std::int32_t response = response_of(*job.program, totals, job.pulses);
       if (wanted.responses) scores.responses[place.response + signal] = response;
       if (wanted.moments) add(scores.moments[index], response);
@@ -94,6 +100,11 @@ class ReferenceScorer final : public Scorer {
 };
 
 }  // namespace
+
+std::vector<Operands> last_operands(const Program& program, const Signals& signals, std::size_t signal, int pulses) {
+  validate(program, signals.channels);
+  return pulse_graph(program, signals, signal, pulses).operands;
+}
 
 std::vector<Sample> derive(const Signals& signals, std::size_t signal, const Channel& channel) {
   validate(channel, signals.channels);

@@ -33,6 +33,7 @@ class Scorer {
   virtual void load_signals(int set, const Signals& signals, std::span<const Channel> channels) = 0;
   // Only on a GPU, as is Batch::device_responses.
   virtual void load_device_signals(int /*set*/, const DeviceSignals& /*signals*/) {}
+  virtual std::shared_ptr<float> allocate_on_gpu(std::size_t /*count*/) { return {}; }
   virtual bool is_on_gpu() const { return false; }
   virtual void load_target(int number, Target target) = 0;
 

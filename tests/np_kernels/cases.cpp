@@ -27,7 +27,7 @@ Case large_graphs() {
   Dice dice(3);
   Case made;
   for (const int count : {3, 40, 130}) made.add_set(dice, random_signals(dice, count, 1, 5, 12), 0);
-  made.add_jobs(dice, 30, {64, 65, 129, 255, 256}, {5, 9});
+  made.add_jobs(dice, 60, {40, 64, 65, 100, 129, 200, 255, 256}, {5, 9});
   return made;
 }
 

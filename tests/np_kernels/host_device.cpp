@@ -31,6 +31,7 @@ class HostDevice final : public GpuDevice {
 
   void select() override {}
   void wait() override {}
+  void wait_for_others() override {}
   std::unique_ptr<Buffer> device_buffer() override { return std::make_unique<HostBuffer>(); }
   std::unique_ptr<Buffer> pinned_buffer() override { return std::make_unique<HostBuffer>(); }
 

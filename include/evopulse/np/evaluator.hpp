@@ -123,7 +123,7 @@ class Evaluator {
   // channel indexes `channels`, which are all derived now; with none, it indexes the signals' own channels.
   void load_signals(int set, const Signals& signals, std::span<const Channel> channels = {});
 
-  // The same from GPU memory, with no trip to the host; cuda only. The values must be ready: synchronise first.
+  // The same from GPU memory, with no trip to the host; cuda only. Waits for CUDA's legacy default stream first.
   void load_signals(int set, const DeviceSignals& signals);
 
   // Copies in target number `target`: for each signal a value within kFullResponse of 0, and a weight of 0 or more
@@ -134,9 +134,9 @@ class Evaluator {
   // The result lasts until the next call.
   const Scores& score(std::span<const Job> jobs, const Wanted& wanted);
 
-  // Writes the responses to GPU memory as floats in [0, 256], [job][signal], and waits until they are there; cuda
+  // The responses as floats in [0, 256], [job][signal], ready in GPU memory that lasts as long as the result; cuda
   // only.
-  Work score_to_device(std::span<const Job> jobs, float* responses);
+  std::shared_ptr<float> score_to_device(std::span<const Job> jobs);
 
  private:
   struct State;

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -126,6 +127,9 @@ struct ProgramFile {
   int pulses = 20;
 };
 
+std::string programs_to_text(const ProgramFile& file);
+// Throws InputError, naming `source`.
+ProgramFile programs_from_text(std::string_view text, std::string_view source);
 ProgramFile load_programs(const std::filesystem::path& path);
 void save_programs(const std::filesystem::path& path, const ProgramFile& file);
 
