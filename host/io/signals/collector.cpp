@@ -14,6 +14,13 @@ bool is_no_label(std::string_view label) {
   return label.empty() || label == "?" || (label.size() == 3 && lower_case(label) == "nan");
 }
 
+// Without what people vary when they type a label.
+std::string loosely(std::string_view label) {
+  std::string loose = lower_case(label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
+  std::erase_if(loose, is_blank);
+  return loose;
+}
+
 std::size_t unpadded_length(std::span<const float> samples, std::size_t length) {
   std::size_t longest = 0;
   for (std::size_t start = 0; start < samples.size(); start += length) {
@@ -91,6 +98,7 @@ void Collector::add_label(const SignalTags& tags) {
 }
 
 std::uint32_t Collector::class_of(std::string_view label, std::size_t line) {
+  new_class_line_ = 0;
   if (const auto known = spellings_.find(label); known != spellings_.end()) return known->second;
   if (is_no_label(label)) source_.fail(line, "signal {} has no label", count_ + 1);
   if (const std::string fault = label_fault(label); !fault.empty()) source_.fail(line, "{}", fault);
@@ -102,7 +110,13 @@ std::uint32_t Collector::class_of(std::string_view label, std::size_t line) {
                    "targets, see --label-column",
                    cited(label), kMaxClasses);
     }
+    const auto twin = std::ranges::find(classes_, loosely(label), loosely);
+    if (twin != classes_.end()) {
+      layout_.notes.push_back(
+          fmt::format("{} on line {} and {} count as different classes", cited(label), line, cited(*twin)));
+    }
     classes_.emplace_back(label);
+    new_class_line_ = line;
   }
   return spellings_.emplace(label, index).first->second;
 }
@@ -120,6 +134,10 @@ void Collector::finish() {
   if (count_ < separate_labels_.size()) {
     source_.fail(0, "it holds {} signals, but {} has {} labels", count_, options_.labels_file.string(),
                  separate_labels_.size());
+  }
+  if (new_class_line_ != 0 && is_one_of(loosely(classes_.back()), "total totals grandtotal sum mean average")) {
+    source_.fail(new_class_line_, "the last row, {}, looks like a summary and not a signal; remove it",
+                 cited(classes_.back()));
   }
   if (filled_up_ > 0) {
     layout_.notes.push_back(fmt::format("{} signals end early; the rest of the {} samples are read as gaps", filled_up_,

@@ -59,6 +59,7 @@ class Collector {
   std::size_t channels_ = 0;
   std::size_t filled_up_ = 0;
   bool labels_blank_ = false;
+  std::size_t new_class_line_ = 0;  // of the latest signal, if it is the first of its class
   std::vector<std::string> separate_labels_;
   std::vector<std::string> classes_;
   std::map<std::string, std::uint32_t, std::less<>> spellings_;

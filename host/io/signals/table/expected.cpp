@@ -46,41 +46,48 @@ std::size_t known_labels(const Table& table, std::size_t column) {
   });
 }
 
+// Labels that training never saw, or that are left blank.
+void find_unknown_labels(const Table& table, std::size_t column, bool any_length, bool fractional) {
+  const Profile profile = profile_of(table.probe, column);
+  const bool stands_apart = profile.is_discrete() && (profile.is_text() || fractional);
+  const bool like_ids = profile.is_unique() && profile.rows >= 5;
+  const bool beyond_chance = !any_length || profile.is_text() || profile.rows > 2;
+  if (profile.gaps == profile.rows || (stands_apart && beyond_chance && !like_ids)) {
+    return table.decide(column, ColumnRole::kLabel, "holds the labels");
+  }
+  const bool doubtful = stands_apart || (profile.is_discrete() && known_labels(table, column) > 0);
+  if (any_length && doubtful && !profile.is_text()) {
+    table.fail("{} may hold labels or samples; give --label-column {} or --label-column none",
+               table.probe.describe(column), column + 1);
+  }
+}
+
 // Only its values can tell a column of labels from one more sample.
 void find_expected_label(const Table& table) {
   const Schema& expected = *table.options.expected;
   const std::vector<std::size_t> samples = table.all(ColumnRole::kSample);
   if (samples.size() < 2) return;
   const std::size_t wanted = table.layout.row_per_sample ? expected.channels : expected.length;
+  const bool to_spare = samples.size() != wanted;
+  const bool fractional = background_of(table.probe, samples).fractional;
   const auto place = place_of_labels(table);
   std::vector<std::size_t> candidates{place.value_or(samples.front())};
-  if (wanted == 0 ? !place : samples.size() > wanted)
-    candidates.insert(candidates.end(), {samples.front(), samples.back()});
+  if (wanted == 0 ? !place : to_spare) candidates.insert(candidates.end(), {samples.front(), samples.back()});
   for (const std::size_t column : candidates) {
-    if (2 * known_labels(table, column) >= table.probe.rows.size() && profile_of(table.probe, column).distinct > 0) {
-      if (samples.size() != wanted) return void(table.role(column) = ColumnRole::kLabel);
-      table.probe.source.fail(table.probe.rows.front().line,
-                              "{} looks like labels, which leaves {} samples, but the "
-                              "training signals have {}; give --label-column none if it is a sample",
-                              table.probe.describe(column), wanted - 1, wanted);
+    const Profile profile = profile_of(table.probe, column);
+    const std::size_t known = known_labels(table, column);
+    const bool mostly_known = 2 * known >= profile.rows && profile.is_discrete() && (to_spare || fractional);
+    if (known < profile.rows && !mostly_known) continue;
+    if (!to_spare) {
+      table.fail(
+          "{} looks like labels, which leaves {} samples, but the training signals have {}; give --label-column none "
+          "if it is a sample",
+          table.probe.describe(column), wanted - 1, wanted);
     }
+    table.role(column) = ColumnRole::kLabel;
+    return;
   }
-  // Labels that training never saw, or left blank.
-  const std::size_t column = candidates.front();
-  const Profile profile = profile_of(table.probe, column);
-  const bool stands_apart = profile.is_text() || background_of(table.probe, samples).fractional;
-  const bool like_ids = profile.is_unique() && profile.rows >= 5;
-  if (samples.size() == wanted) return;
-  if (profile.gaps == profile.rows ||
-      (profile.is_discrete() && stands_apart && !like_ids && (wanted > 0 || profile.is_text() || profile.rows > 2))) {
-    table.decide(column, ColumnRole::kLabel, "holds the labels");
-  } else if (wanted == 0 && profile.is_discrete() && !profile.is_text() &&
-             (stands_apart || known_labels(table, column) > 0)) {
-    table.probe.source.fail(table.probe.rows.front().line,
-                            "{} may hold labels or samples; give --label-column {} or "
-                            "--label-column none",
-                            table.probe.describe(column), column + 1);
-  }
+  if (to_spare) find_unknown_labels(table, candidates.front(), wanted == 0, fractional);
 }
 
 }  // namespace

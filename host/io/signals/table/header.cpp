@@ -61,63 +61,78 @@ bool has_training_names(const Row& row, const ReadOptions& options) {
   return true;
 }
 
-// Headers such as "label,0,1,2", "kind,400.5,401,401.5" and "0,1,2,3" look like data at first.
-bool is_numbered_header(const Probe& probe, std::size_t index, const ReadOptions& options) {
-  const Row& row = probe.rows[index];
-  if (index + 1 == probe.rows.size()) return false;
-  if (has_training_names(row, options)) return true;
-  bool has_words = false;
-  for (std::size_t column = 0; column < row.cells.size(); ++column) {
-    const std::string_view cell = row[column];
-    if (is_gap(cell) || parse_number(cell, probe.decimal_mark)) continue;
-    if (std::ranges::count(probe.rows, cell, [&](const Row& other) { return other[column]; }) > 1) return false;
-    if (options.expected && find_class(options.expected->classes, cell)) return false;
-    if (cell == options.label_column ||
-        (hint_of(cell) != NameHint::kNone && (cell.size() > 1 || row.cells.size() > 5))) {
-      if (ordered_numbers(probe, row).size() > 1) return true;
-    }
-    has_words = true;
-  }
-  const std::vector<double> numbers = ordered_numbers(probe, row);
-  const Row& next = probe.rows[index + 1];
-  if (numbers.size() < 3 || !ordered_numbers(probe, next).empty()) return false;
-  const auto is_whole = [](double number) { return number == std::floor(number); };
-  const bool counts = std::ranges::all_of(numbers, is_whole) && (numbers.front() == 0 || numbers.front() == 1) &&
-                      numbers.back() - numbers.front() + 1 == static_cast<double>(numbers.size());
-  const bool fractions_follow =
-      std::ranges::count_if(
-          next.cells,
-          [&](std::string_view cell) { return !is_whole(parse_number(cell, probe.decimal_mark).value_or(0)); }) *
-          2 >
-      std::ssize(next.cells);
-  const bool long_enough = numbers.size() >= 10;
-  return (counts && (fractions_follow || long_enough)) || (long_enough && (has_words || row[0].empty()));
-}
-
-std::size_t first_data_row(const Probe& probe, const ReadOptions& options) {
-  const std::vector<bool> numeric = numeric_columns(probe);
-  const std::size_t end = std::min(probe.rows.size(), kMaxTitleRows);
-  std::size_t first = 0;
-  std::size_t widest_data = 0;
-  for (std::size_t index = 0; index < end; ++index) {
-    const Row& row = probe.rows[index];
-    // A title such as "rate,100" fits too, until a wider header follows it.
-    const bool may_head = index == first || (row.cells.size() > widest_data && widest_data <= 3);
-    if (may_head && (!fits_data(probe, row, numeric) || is_numbered_header(probe, index, options))) {
-      first = index + 1;
-      widest_data = 0;
-    } else {
-      widest_data = std::max(widest_data, row.cells.size());
-    }
-  }
-  return first;
-}
-
 std::size_t distinct_cells(const Row& row) {
   std::vector<std::string_view> cells = row.cells;
   std::erase(cells, "");
   std::ranges::sort(cells);
   return std::ranges::unique(cells).begin() - cells.begin();
+}
+
+bool is_whole(double number) { return number == std::floor(number); }
+
+bool is_mostly_fractions(const Probe& probe, const Row& row) {
+  const auto is_fraction = [&](std::string_view cell) {
+    return !is_whole(parse_number(cell, probe.decimal_mark).value_or(0));
+  };
+  return 2 * std::ranges::count_if(row.cells, is_fraction) > std::ssize(row.cells);
+}
+
+// A word that other rows or the training file have too.
+bool is_class_name(const Probe& probe, const Row& row, std::size_t column, const ReadOptions& options) {
+  if (options.expected && find_class(options.expected->classes, row[column])) return true;
+  return std::ranges::any_of(probe.rows,
+                             [&](const Row& other) { return other[column] == row[column] && other.text != row.text; });
+}
+
+// Headers such as "label,0,1,2", "kind,400.5,401,401.5" and "0,1,2,3" look like data at first.
+bool is_numbered_header(const Probe& probe, const Row& row, const Row& next, const ReadOptions& options) {
+  constexpr std::size_t kBeyondChance = 10;
+  if (has_training_names(row, options)) return true;
+  const std::vector<double> numbers = ordered_numbers(probe, row);
+  if (numbers.size() < 2) return false;
+  bool has_words = row[0].empty();
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const std::string_view cell = row[column];
+    if (is_gap(cell) || parse_number(cell, probe.decimal_mark)) continue;
+    if (is_class_name(probe, row, column, options)) return false;
+    // Alone, "y" or "t" may as well be a class.
+    const bool telling = hint_of(cell) != NameHint::kNone && (cell.size() > 1 || numbers.size() > 4);
+    if (telling || cell == options.label_column) return true;
+    has_words = true;
+  }
+  if (numbers.size() < 3 || !ordered_numbers(probe, next).empty()) return false;
+  const bool counts = std::ranges::all_of(numbers, is_whole) && (numbers.front() == 0 || numbers.front() == 1) &&
+                      numbers.back() - numbers.front() + 1 == static_cast<double>(numbers.size());
+  return numbers.size() >= kBeyondChance ? counts || has_words : counts && is_mostly_fractions(probe, next);
+}
+
+std::size_t first_data_row(const Probe& probe, const ReadOptions& options) {
+  constexpr std::size_t kWidestTitle = 3;
+  const std::vector<bool> numeric = numeric_columns(probe);
+  std::size_t first = 0;
+  std::size_t widest_words = 0;
+  std::size_t widest_data = 0;
+  for (std::size_t index = 0; index < std::min(probe.rows.size(), kMaxTitleRows); ++index) {
+    const Row& row = probe.rows[index];
+    const std::size_t width = row.cells.size();
+    // A title such as "rate,100" passes for data, until a wider header follows it.
+    const bool may_head = index == first || (width > widest_data && widest_data <= kWidestTitle);
+    // Below a header, numbers are data, however faulty their row.
+    const bool headed = width <= widest_words && std::ranges::any_of(row.cells, [&](std::string_view cell) {
+                          return parse_number(cell, probe.decimal_mark).has_value();
+                        });
+    const bool has_next = index + 1 < probe.rows.size();
+    if (may_head && !headed &&
+        (!fits_data(probe, row, numeric) ||
+         (has_next && is_numbered_header(probe, row, probe.rows[index + 1], options)))) {
+      first = index + 1;
+      widest_data = 0;
+      if (distinct_cells(row) + 1 >= width) widest_words = std::max(widest_words, width);
+    } else {
+      widest_data = std::max(widest_data, width);
+    }
+  }
+  return first;
 }
 
 // Among titles above it and units below it, the header is the row that says the most.
@@ -133,6 +148,13 @@ const Row* find_header(const Probe& probe, std::size_t first_data, bool required
       std::tie(header, most) = std::pair(&row, std::min(distinct, width));
   }
   return header;
+}
+
+// R leaves the column of row names out of the header.
+void name_row_names(Probe& probe) {
+  if (probe.rows.front().cells.size() != probe.names.size() + 1) return;
+  const Profile first = profile_of(probe, 0);
+  if (first.is_unique() && first.wholes == first.rows && first.least == 1) probe.names.insert(probe.names.begin(), "");
 }
 
 }  // namespace
@@ -163,12 +185,7 @@ void take_header(Probe& probe, const ReadOptions& options, FileLayout& layout) {
     }
   }
   for (std::size_t index = 0; index < first_data; ++index) probe.rows.pop_front();
-  // R leaves the column of row names out of the header.
-  if (header != nullptr && probe.width() == probe.names.size() + 1 &&
-      probe.rows.front().cells.size() == probe.width()) {
-    const Profile first = profile_of(probe, 0);
-    if (first.is_unique() && first.is_discrete()) probe.names.insert(probe.names.begin(), "");
-  }
+  if (!probe.names.empty()) name_row_names(probe);
 }
 
 }  // namespace evopulse

@@ -8,8 +8,7 @@ namespace {
 
 [[noreturn]] void fail_between(const Table& table, std::size_t one, std::size_t other) {
   const Probe& probe = table.probe;
-  probe.source.fail(probe.rows.front().line, "{} or {} could hold the labels; choose with --label-column",
-                    probe.describe(one), probe.describe(other));
+  table.fail("{} or {} could hold the labels; choose with --label-column", probe.describe(one), probe.describe(other));
 }
 
 void decide_label(const Table& table, std::size_t column) {
@@ -85,16 +84,17 @@ void find_label_by_name(const Table& table) {
       if (hint_of(table.layout.columns[column].name) != hint) return true;
       if (hint == NameHint::kLabel) return false;
       const Profile profile = profile_of(table.probe, column);
+      if (profile.gaps == profile.rows) return is_named_like_samples(table, column);
       return !profile.is_discrete() || (is_named_like_samples(table, column) && !profile.is_text());
     });
     if (named.size() > 1) fail_between(table, named[0], named[1]);
     if (named.empty()) continue;
     const Profile profile = profile_of(table.probe, named.front());
     if (profile.fractions > 0 && !profile.repeats() && profile.rows >= 5) {
-      table.probe.source.fail(table.probe.rows.front().line,
-                              "{} holds regression targets, not classes; "
-                              "--ignore-columns {} reads the signals alone",
-                              table.probe.describe(named.front()), named.front() + 1);
+      table.fail(
+          "{} holds regression targets, not classes; "
+          "--ignore-columns {} reads the signals alone",
+          table.probe.describe(named.front()), named.front() + 1);
     }
     table.role(named.front()) = ColumnRole::kLabel;
     return;

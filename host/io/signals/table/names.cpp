@@ -40,6 +40,7 @@ NameHint hint_of(std::string_view name) {
   if (is_one_of(first, kTimes) || is_one_of(last, kTimes) || (alone && is_one_of(last, "t ts ms sec step"))) {
     return NameHint::kTime;
   }
+  if (alone && is_one_of(last, "notes comment comments remark remarks description")) return NameHint::kRemark;
   if (is_one_of(last, "id uid uuid idx subject patient participant user session trial recording file filename") ||
       is_one_of(last, alone ? "index no nr row sample record run series group fold name" : "no nr number name") ||
       first == "id") {

@@ -27,12 +27,22 @@ void count_steps(const std::vector<double>& values, Profile& profile) {
   }
 }
 
-// 1,234 is a thousand and more in one country, and hardly more than 1 in the next.
-bool may_group_thousands(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
-}
+// What the numbers that hold one mark say about it.
+struct MarkEvidence {
+  char mark;
+  std::size_t sure = 0;
+  std::size_t line = 0;  // of a doubtful number: 1,234 is a thousand and more in one country, and about 1 in the next
+  std::string_view doubtful{};
+
+  void weigh(const Row& row, std::string_view cell) {
+    const std::size_t place = cell.find(mark);
+    if (place == cell.npos || !parse_number(cell, mark)) return;
+    const std::size_t start = cell.front() == '-' ? 1 : 0;
+    const bool may_group = place > start && place <= start + 3 && cell.size() == place + 4 && cell[start] != '0';
+    if (may_group) std::tie(line, doubtful) = std::pair(row.line, cell);
+    sure += may_group ? 0 : 1;
+  }
+};
 
 }  // namespace
 
@@ -96,27 +106,26 @@ Background background_of(const Probe& probe, const std::vector<std::size_t>& col
 
 char find_decimal_mark(const Probe& probe, char delimiter, const ReadOptions& options) {
   if (options.decimal_mark != 0) return options.decimal_mark;
-  std::size_t points = 0;
-  std::size_t commas = 0;
-  const Row* doubtful_row = nullptr;
-  std::string_view doubtful;
-  for (auto row = probe.rows.rbegin(); row != probe.rows.rend() && points + commas < 100; ++row) {
+  MarkEvidence points{.mark = '.'};
+  MarkEvidence commas{.mark = ','};
+  std::size_t hundreds = 0;  // beside which 1.234 is likely to be thousands
+  for (auto row = probe.rows.rbegin(); row != probe.rows.rend() && points.sure + commas.sure < 100; ++row) {
     for (const std::string_view cell : row->cells) {
-      if (cell.find('.') != cell.npos && parse_number(cell)) ++points;
-      if (cell.find(',') == cell.npos || !parse_number(cell, ',')) continue;
-      if (may_group_thousands(cell)) std::tie(doubtful_row, doubtful) = std::pair(&*row, cell);
-      commas += may_group_thousands(cell) ? 0 : 1;
+      points.weigh(*row, cell);
+      commas.weigh(*row, cell);
+      hundreds += cell.size() == 3 && std::ranges::all_of(cell, is_digit) ? 1 : 0;
     }
   }
-  if (points + commas > 0) return commas > points ? ',' : '.';
-  if (delimiter == ';') return ',';
-  if (doubtful_row != nullptr) {
-    probe.source.fail(doubtful_row->line,
-                      "{} may have a decimal comma or a thousands separator; give --decimal-mark "
-                      "',' or save it without separators",
-                      cited(doubtful));
-  }
-  return '.';
+  if (points.sure + commas.sure > 0) return commas.sure > points.sure ? ',' : '.';
+  // Semicolons come from the countries of the decimal comma.
+  const bool continental = delimiter == ';';
+  const MarkEvidence& unusual = continental ? points : commas;
+  if (unusual.line == 0) return continental ? ',' : '.';
+  if (continental && hundreds == 0) return '.';
+  probe.source.fail(
+      unusual.line,
+      "{} may have a decimal mark or a thousands separator; give --decimal-mark '{}' or save it without separators",
+      cited(unusual.doubtful), unusual.mark);
 }
 
 }  // namespace evopulse

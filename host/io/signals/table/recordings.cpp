@@ -21,6 +21,36 @@ bool is_earlier(std::string_view time, std::string_view before, char decimal_mar
 
 }  // namespace
 
+void recognise_logger(const Table& table) {
+  const std::vector<std::size_t> channels = table.all(ColumnRole::kSample);
+  // "t1", "t2" and so on are more likely samples than channels.
+  const std::string& last_name = table.layout.columns[channels.back()].name;
+  const std::size_t most_channels = last_name.empty() || is_digit(last_name.back()) ? 6 : 64;
+  if (table.layout.row_per_sample || channels.size() > most_channels || !table.options.ignore_columns.empty()) return;
+  const auto label = table.find(ColumnRole::kLabel);
+  if (label && !profile_of(table.probe, *label).comes_in_runs()) return;
+
+  std::optional<std::size_t> time;
+  std::vector<std::size_t> ids;
+  for (const std::size_t column : table.all(ColumnRole::kIgnored)) {
+    const Profile profile = profile_of(table.probe, column);
+    const std::string& name = table.layout.columns[column].name;
+    const bool steps = is_one_of(lower_case(name), "sample index") && !profile.is_unique();
+    if (!profile.comes_in_runs() && (hint_of(name) == NameHint::kTime || profile.is_clock() || steps)) time = column;
+    if (profile.comes_in_runs() && hint_of(name) == NameHint::kId) ids.push_back(column);
+  }
+  if (time && ids.size() == 1) {
+    table.layout.row_per_sample = true;
+    table.decide(ids.front(), ColumnRole::kRecording, "names the recordings, and each row is one sample");
+    table.decide(*time, ColumnRole::kTime, "holds the times");
+  } else if (table.probe.rows.size() >= 10 && (time || (!ids.empty() && channels.size() <= 3))) {
+    table.fail(
+        "each row looks like one sample; give --recording-column or --window, or --ignore-columns {} if each row is a "
+        "signal",
+        (time ? *time : ids.front()) + 1);
+  }
+}
+
 Recordings::Recordings(const Table& table, Collector& signals)
     : table_(table),
       signals_(signals),
@@ -48,7 +78,10 @@ void Recordings::add(const Row& row, std::span<const float> values) {
     time_.clear();
   }
   check_time(row);
-  if (rows_to_skip_ > 0) return void(--rows_to_skip_);
+  if (rows_to_skip_ > 0) {
+    --rows_to_skip_;
+    return;
+  }
   if (rows_.empty()) line_ = row.line;
   rows_.insert(rows_.end(), values.begin(), values.end());
   const std::size_t length = rows_.size() / channels_;

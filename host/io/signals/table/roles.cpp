@@ -78,40 +78,6 @@ void apply_options(const Table& table) {
       !options.recording_column.empty() || !options.time_column.empty() || layout.window > 0 || trained.row_per_sample;
 }
 
-// A logger's file would otherwise pass for many signals, each as long as the logger has channels.
-void recognise_logger(const Table& table) {
-  constexpr std::size_t kMostChannels = 24;
-  const std::size_t channels = table.all(ColumnRole::kSample).size();
-  if (table.layout.row_per_sample || channels > kMostChannels || !table.options.ignore_columns.empty()) return;
-  std::optional<std::size_t> time;
-  std::vector<std::size_t> recordings;
-  for (const std::size_t column : table.all(ColumnRole::kIgnored)) {
-    const Profile profile = profile_of(table.probe, column);
-    const NameHint hint = hint_of(table.layout.columns[column].name);
-    if (!profile.comes_in_runs() && (hint == NameHint::kTime || profile.is_clock())) time = column;
-    if (profile.comes_in_runs() && hint == NameHint::kId) recordings.push_back(column);
-  }
-  const auto label = table.find(ColumnRole::kLabel);
-  const bool steady_label = !label || profile_of(table.probe, *label).comes_in_runs();
-  if (!steady_label || (!time && (recordings.empty() || channels > 3))) return;
-  // "t1", "t2" and so on are more likely samples than channels.
-  const std::string& last_name = table.layout.columns[table.all(ColumnRole::kSample).back()].name;
-  const bool numbered = last_name.empty() || is_digit(last_name.back());
-  if (time && recordings.size() == 1 && (channels <= 6 || !numbered)) {
-    table.layout.row_per_sample = true;
-    std::erase_if(table.layout.notes, [&](const std::string& note) {
-      return note.starts_with(table.probe.describe(*time)) || note.starts_with(table.probe.describe(recordings[0]));
-    });
-    table.decide(recordings[0], ColumnRole::kRecording, "names the recordings, and each row is one sample");
-    table.decide(*time, ColumnRole::kTime, "holds the times");
-  } else if (table.probe.rows.size() >= 10 && (channels <= 6 || !recordings.empty() || !numbered)) {
-    table.probe.source.fail(table.probe.rows.front().line,
-                            "each row looks like one sample; give --recording-column or "
-                            "--window, or --ignore-columns {} if each row is a signal",
-                            time.value_or(recordings.empty() ? 0 : recordings[0]) + 1);
-  }
-}
-
 }  // namespace
 
 std::vector<std::size_t> Table::all(ColumnRole wanted) const {
@@ -137,7 +103,9 @@ std::vector<std::size_t> Table::outer_samples() const {
 
 void Table::decide(std::size_t column, ColumnRole chosen, std::string_view note) const {
   role(column) = chosen;
-  layout.notes.push_back(fmt::format("{} {}", probe.describe(column), note));
+  const std::string subject = probe.describe(column) + " ";
+  std::erase_if(layout.notes, [&](const std::string& earlier) { return earlier.starts_with(subject); });
+  layout.notes.push_back(subject + std::string(note));
 }
 
 std::vector<std::size_t> assign_roles(const Table& table) {
@@ -158,10 +126,9 @@ std::vector<std::size_t> assign_roles(const Table& table) {
     find_label_by_content(table);
   }
   set_aside_text(table);
-  if (!table.find(ColumnRole::kSample))
-    table.probe.source.fail(table.probe.rows.front().line, "no column is left for the samples");
+  if (!table.find(ColumnRole::kSample)) table.fail("no column is left for the samples");
   if (by_name) return samples_in_training_order(table);
-  if (!options.expected || options.expected->channels > 1) recognise_logger(table);
+  if (!options.expected || options.expected->layout.columns.empty()) recognise_logger(table);
   if (!table.layout.keep_columns) refuse_strays(table);
   return table.all(ColumnRole::kSample);
 }

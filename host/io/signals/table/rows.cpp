@@ -126,7 +126,8 @@ char find_delimiter(ByteSource& source) {
   }
   // Labels and dates hold spaces too, so blanks must do clearly better.
   const Tally blanks = tally_cells(lines, ' ');
-  const bool better = most.numbers == 0 || (blanks.words < most.words && blanks.numbers > most.numbers);
+  const std::size_t to_beat = blanks.words < most.words ? most.numbers : 2 * most.numbers;
+  const bool better = most.numbers == 0 || (blanks.words <= most.words && blanks.numbers > to_beat);
   return blanks.numbers > 0 && better ? ' ' : best;
 }
 

@@ -61,6 +61,8 @@ void set_aside_by_name(const Table& table) {
       if (table.layout.header && column == 0 && profile.is_unique()) {
         table.decide(column, ColumnRole::kIgnored, "is left out, as it has no name");
       }
+    } else if (hint == NameHint::kRemark) {
+      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests remarks");
     } else if (hint == NameHint::kTime && table.layout.row_per_sample && !table.find(ColumnRole::kTime) &&
                !table.layout.keep_columns) {
       table.decide(column, ColumnRole::kTime, "holds the times");
@@ -100,10 +102,10 @@ void refuse_strays(const Table& table) {
         samples.size() > 2 ? background : background_of(table.probe, {column, samples[0] + samples[1] - column});
     const std::string_view why = oddity(table, profile_of(table.probe, column), others);
     if (why.empty()) continue;
-    table.probe.source.fail(table.probe.rows.front().line,
-                            "{} {}, so it may hold ids or times; give --ignore-columns "
-                            "{} to leave it out, or --keep-columns if it holds samples",
-                            table.probe.describe(column), why, column + 1);
+    table.fail(
+        "{} {}, so it may hold ids or times; give --ignore-columns {}, another role such as "
+        "--label-column, or --keep-columns if it holds samples",
+        table.probe.describe(column), why, column + 1);
   }
 }
 

@@ -28,6 +28,12 @@ struct Table {
 
   // Gives a role that the user did not ask for, and says so.
   void decide(std::size_t column, ColumnRole chosen, std::string_view note) const;
+
+  // Throws InputError about the rows in general.
+  template <class... Arguments>
+  [[noreturn]] void fail(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {
+    probe.source.fail(probe.rows.front().line, "{}", fmt::format(cause, std::forward<Arguments>(arguments)...));
+  }
 };
 
 // Removes the titles and the header from `probe.rows`, and fills `probe.names`.
@@ -40,7 +46,7 @@ std::vector<std::size_t> assign_roles(const Table& table);
 void read_rows(RowReader& reader, Probe& probe, const ReadOptions& options, Collector& signals);
 
 // names.cpp: what a column's name says.
-enum class NameHint : std::uint8_t { kNone, kLabel, kPerhapsLabel, kId, kTime };
+enum class NameHint : std::uint8_t { kNone, kLabel, kPerhapsLabel, kId, kTime, kRemark };
 NameHint hint_of(std::string_view name);
 
 // labels.cpp
@@ -51,6 +57,9 @@ void find_label_by_content(const Table& table);
 void set_aside_by_name(const Table& table);
 void set_aside_text(const Table& table);
 void refuse_strays(const Table& table);
+
+// recordings.cpp: a logger's file would otherwise pass for many signals, each as long as the logger has channels.
+void recognise_logger(const Table& table);
 
 // expected.cpp: holding a table to the training file's columns.
 bool shares_names(const Table& table);

@@ -1,0 +1,55 @@
+#include "tests/signals/support.hpp"
+
+namespace evopulse::test {
+namespace {
+
+const std::string kLog =
+    "recording,time,x,y,activity\n"
+    "r1,0.0,1,8,sit\nr1,0.1,3,6,sit\nr1,0.2,2,,sit\nr1,0.3,5,7,sit\n"
+    "r2,0.0,4,1,run\nr2,0.1,9,3,run\nr2,0.2,6,2,run\n";
+const std::string kLogged = "sit: 1 3 2 5 / 8 6 nan 7 | run: 4 9 6 / 1 3 2";
+
+}  // namespace
+
+TEST_CASE("a row for each sample makes a signal of each recording") {
+  CHECK(outcome(kLog) == kLogged);
+  CHECK(outcome(kLog, {.recording_column = "recording"}) == kLogged);
+  CHECK(outcome(kLog.substr(kLog.find("r1")), {.recording_column = "1", .time_column = "2"}) == kLogged);
+  CHECK(outcome("t,v\n0,4\n1,2\n2,3\n", {.time_column = "t"}) == "4 2 3");
+}
+
+TEST_CASE("windows stay within a recording and a label, and are grouped") {
+  const Dataset data = read_text(kLog, {.recording_column = "recording", .window = 3, .stride = 1});
+  CHECK(spelled(data) == "sit: 1 3 2 / 8 6 nan | sit: 3 2 5 / 6 nan 7 | run: 4 9 6 / 1 3 2");
+  CHECK(data.groups == std::vector<std::uint32_t>{0, 0, 1});
+  const std::string stream = "v,label\n1,a\n5,a\n2,a\n7,a\n3,a\n9,b\n4,c\n6,c\n";
+  CHECK(outcome(stream, {.window = 2}) == "a: 1 5 | a: 2 7 | c: 4 6");
+  CHECK(outcome(stream, {.window = 2, .stride = 3}) == "a: 1 5 | a: 7 3 | c: 4 6");
+  CHECK_CONTAINS(read_text(stream, {.window = 2}).layout.notes.at(0), "1 of 3 stretches");
+  CHECK_CONTAINS(outcome(stream, {.window = 6}), "no recording keeps one label for a window of 6 rows");
+}
+
+TEST_CASE("subjects may number their recordings alike") {
+  const std::string log = "who,trial,v,label\nA,1,3,a\nA,1,1,a\nA,2,4,b\nB,1,1,a\nB,1,5,a\n";
+  CHECK(read_text(log, {.group_column = "who", .recording_column = "trial"}).groups ==
+        std::vector<std::uint32_t>{0, 0, 1});
+  CHECK_CONTAINS(outcome(log, {.recording_column = "trial"}), "file:5: the rows of recording \"1\" are not together");
+}
+
+TEST_CASE("a muddled log is refused") {
+  const ReadOptions options{.recording_column = "recording"};
+  CHECK_CONTAINS(outcome(kLog + "r2,0.1,1,1,run\n", options), "file:9: the time goes back");
+  CHECK_CONTAINS(outcome(kLog + "r2,0.3,1,1,sit\n", options), "file:9: the label changes");
+  CHECK_CONTAINS(outcome(kLog + ",0.3,1,1,run\n", options), "file:9: the row names no recording");
+  CHECK_CONTAINS(outcome("time,a,b,c,d,label\n" + rows_of("{0},{2},sit")), "each row looks like one sample");
+  CHECK_CONTAINS(outcome(rows_of("r1,{0},{2},sit"), {.recording_column = "1"}), "column 2 counts the rows");
+}
+
+TEST_CASE("a log to predict is read as the training log was") {
+  const ReadOptions options = trained_on(kLog, {.recording_column = "recording", .window = 2});
+  CHECK(outcome("y,x,recording\n1,2,n\n3,4,n\n5,6,n\n", options) == "2 4 / 1 3");
+  CHECK(outcome("x,y\n1,2\n3,4\n", options) == "1 3 / 2 4");
+  CHECK_CONTAINS(outcome("x,z\n1,2\n3,4\n", options), "the training file's column \"y\" is missing");
+}
+
+}  // namespace evopulse::test
