@@ -29,6 +29,8 @@ void define_commands(Command program) {
   // ANT COMMANDS
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
+  add_np_predict(np);
+  add_np_export(np);
   add_np_inspect(np);
   add_np_score(np);
   // NP COMMANDS

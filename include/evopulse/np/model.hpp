@@ -168,7 +168,12 @@ Model model_from_text(std::string_view text, std::string_view source = "the mode
 void save_model(const std::filesystem::path& path, const Model& model);
 Model load_model(const std::filesystem::path& path);
 
-// One C99 file that gives the model's labels, with no dependency and no heap. Its symbols start with `prefix`.
-std::string export_c(const Model& model, std::string_view prefix = "model");
+struct ExportOptions {
+  std::string prefix = "model";  // of every name in the file
+  std::size_t max_length = 0;    // where lengths differ, it sizes the scratch; 0: twice the longest training signal
+};
+
+// One C99 file that gives the model's labels and scores, with no dependency and no heap.
+std::string export_c(const Model& model, const ExportOptions& options = {});
 
 }  // namespace evopulse::np
