@@ -117,7 +117,7 @@ struct Evaluator::State {
 
   // Checks the programs too. The reference runs the graphs as they are, so its chunks hold only their work.
   std::span<const FlatChunk> flatten_all(std::span<const Job> jobs, const Wanted& wanted) {
-    const std::size_t per_chunk = std::clamp<std::size_t>(jobs.size() / (8 * backend.threads()), 8, 128);
+    const std::size_t per_chunk = std::clamp<std::size_t>(jobs.size() / ((8 * backend.threads()) - 7), 8, 256);
     const std::size_t count = divide_up(jobs.size(), per_chunk);
     if (chunks.size() < count) chunks.resize(count);
     backend.parallel_for(count, 1, [&](std::size_t begin, std::size_t end) {

@@ -50,6 +50,7 @@ class CpuScorer final : public Scorer {
                            [&](const DeriveTask& task) { derive_tile(task, samples); });
     }
     set.view = set.layout.view(samples);
+    set.channels = count;
     if (keeps_sums(size, !channels.empty())) add_sums(set, count);
   }
 
@@ -68,13 +69,15 @@ class CpuScorer final : public Scorer {
     LineBuffer<Sample> samples;
     LineBuffer<std::uint32_t> sums;
     TileView view;
+    std::size_t channels = 0;
   };
 
-  // A chunk's programs on a slice of tiles, which stays in the cache from one program to the next.
+  // A chunk's programs on some of the tiles: all, unless the threads would otherwise lack work.
   struct Part {
     const FlatChunk* chunk;
-    std::uint32_t first_tile;
-    std::uint32_t tiles;
+    std::uint32_t first_tile, end_tile;
+    std::uint32_t slice;  // so many tiles at a time stay in the cache from one program to the next
+    bool alone;
   };
 
   void add_sums(Set& set, std::size_t channels) const {
@@ -93,29 +96,39 @@ class CpuScorer final : public Scorer {
     set.view.sums = sums;
   }
 
+  // Where programs are bound by their reading of ranges, the tiles that they share should fit the second-level cache.
+  static std::size_t tiles_in_cache(const Set& set) {
+    constexpr std::size_t kCacheBytes = std::size_t{768} * 1024;
+    const std::size_t bytes = set.channels * set.view.channel_size * sizeof(Sample);
+    return std::clamp<std::size_t>(kCacheBytes * set.view.tile_count / std::max<std::size_t>(bytes, 1), 1, 8);
+  }
+
   void plan_parts(const Batch& batch) {
-    constexpr std::size_t kMostTiles = 16;
-    const std::size_t slices_wanted = divide_up<std::size_t>(4 * (backend_.threads() - 1) + 1, batch.chunks.size());
+    const auto parts_wanted = divide_up<std::size_t>((4 * (backend_.threads() - 1)) + 1, batch.chunks.size());
     parts_.clear();
     for (const FlatChunk& chunk : batch.chunks) {
-      std::size_t tiles = 0;
-      for (const FlatProgram& program : chunk.programs)
-        tiles = std::max<std::size_t>(tiles, sets_[program.set].view.tile_count);
-      const auto slice =
-          static_cast<std::uint32_t>(std::clamp<std::size_t>(divide_up(tiles, slices_wanted), 1, kMostTiles));
-      for (std::uint32_t first = 0; first < tiles; first += slice) parts_.push_back({&chunk, first, slice});
+      const auto tiles_of = [&](const FlatProgram& program) { return sets_[program.set].view.tile_count; };
+      const Set& largest = sets_[std::ranges::max_element(chunk.programs, {}, tiles_of)->set];
+      const std::uint32_t tiles = largest.view.tile_count;
+      const auto share = static_cast<std::uint32_t>(divide_up<std::size_t>(tiles, parts_wanted));
+      const auto slice = static_cast<std::uint32_t>(tiles_in_cache(largest));
+      for (std::uint32_t first = 0; first < tiles; first += share) {
+        parts_.push_back({&chunk, first, std::min(first + share, tiles), slice, share == tiles});
+      }
     }
   }
 
   void score_part(const Part& part, const Wanted& wanted, Scores& scores) const {
-    for (const FlatProgram& program : part.chunk->programs) {
-      const TileView& set = sets_[program.set].view;
-      if (part.first_tile >= set.tile_count) continue;
-      const Target* target = wanted.moments || wanted.node_moments ? &targets_[program.target] : nullptr;
-      pulse_tiles(
-          {&program, part.chunk->ops.data() + program.first_op, part.chunk->numbers.data() + program.first_number, set,
-           target, part.first_tile, std::min(part.first_tile + part.tiles, set.tile_count), wanted},
-          scores);
+    const FlatChunk& chunk = *part.chunk;
+    for (std::uint32_t first = part.first_tile; first < part.end_tile; first += part.slice) {
+      for (const FlatProgram& program : chunk.programs) {
+        const TileView& set = sets_[program.set].view;
+        const std::uint32_t end = std::min({first + part.slice, part.end_tile, set.tile_count});
+        if (first >= end) continue;
+        const Target* target = wanted.moments || wanted.node_moments ? &targets_[program.target] : nullptr;
+        pulse_tiles({&program, chunk.ops.data() + program.first_op, chunk.numbers.data() + program.first_number, set,
+                     target, first, end, wanted, part.alone}, scores);
+      }
     }
   }
 

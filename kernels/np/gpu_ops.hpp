@@ -39,7 +39,7 @@ EVOPULSE_HD TileValues<Tiles> arithmetic(const TileValues<Tiles>& a, const TileV
   TileValues<Tiles> result;
   EVOPULSE_UNROLL
   for (int k = 0; k < Tiles; ++k) {
-    const float value = rules::Primitive<Id>::body(a.of[k], b.of[k], 0, 0, &nothing);
+    const float value = rules::unsaturated<Id>(a.of[k], b.of[k], 0, 0, nothing);
     result.of[k] = Id == rules::kIdSUBTRACT ? fmaxf(value, 0) : fminf(value, kMaxValue);
   }
   return result;

@@ -76,9 +76,14 @@ inline constexpr bool kAsks = (Primitive<Id>::kUses & Flags) == Flags;
 
 // Operands that the primitive does not declare are 0, whatever a backend passes.
 template <int Id, class At>
-EVOPULSE_HD float value_of(float a, float b, float c, float d, const At& at) {
+EVOPULSE_HD float unsaturated(float a, float b, float c, float d, const At& at) {
   constexpr int kUsed = Primitive<Id>::kOperands;
-  return saturate(Primitive<Id>::body(kUsed > 0 ? a : 0, kUsed > 1 ? b : 0, kUsed > 2 ? c : 0, kUsed > 3 ? d : 0, &at));
+  return Primitive<Id>::body(kUsed > 0 ? a : 0, kUsed > 1 ? b : 0, kUsed > 2 ? c : 0, kUsed > 3 ? d : 0, &at);
+}
+
+template <int Id, class At>
+EVOPULSE_HD float value_of(float a, float b, float c, float d, const At& at) {
+  return saturate(unsaturated<Id>(a, b, c, d, at));
 }
 
 // Calls `visitor.template operator()<Id>()` for the primitive with that number.

@@ -19,9 +19,9 @@ struct PulseTask {
   const Target* target;  // null unless moments are wanted
   std::uint32_t first_tile, end_tile;
   Wanted wanted;
+  bool alone;  // no other thread has tiles of this job; otherwise the moments are added to atomically
 };
 
-// Adds to the moments atomically, since other tasks may have other tiles of the same job.
 void pulse_tiles(const PulseTask& task, Scores& scores);
 
 // Some derived channels of one tile.

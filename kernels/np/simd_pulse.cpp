@@ -19,6 +19,8 @@ namespace evopulse::np::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, kLanes>;
+using Ints = hn::RebindToSigned<Floats>;
 
 #include "kernels/np/simd_ranges.inc"
 
@@ -46,9 +48,6 @@ struct Step {
   int result;
   int channel;
 };
-
-using Floats = hn::CappedTag<float, kLanes>;
-using Ints = hn::RebindToSigned<Floats>;
 
 HWY_INLINE hn::Vec<Ints> cells_named_by(const float* values) {
   return hn::And(hn::ConvertTo(Ints(), hn::Load(Floats(), values)), hn::Set(Ints(), kMemoryCells - 1));
@@ -86,8 +85,15 @@ void write_memory(const Step& step, const Pass& pass) {
 template <int Id>
 HWY_INLINE void run_lanes(const float* HWY_RESTRICT a, const float* HWY_RESTRICT b, const float* HWY_RESTRICT c,
                           const float* HWY_RESTRICT d, const TileAnswers& answers, float* HWY_RESTRICT result) {
+  HWY_ALIGN_MAX float values[kLanes];
   for (int lane = 0; lane < kLanes; ++lane) {
-    result[lane] = rules::value_of<Id>(a[lane], b[lane], c[lane], d[lane], LaneReading{answers, lane});
+    values[lane] = rules::unsaturated<Id>(a[lane], b[lane], c[lane], d[lane], LaneReading{answers, lane});
+  }
+  // rules::saturate, for which compilers spend five instructions in place of two.
+  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(Floats())) {
+    const auto value = hn::Load(Floats(), values + lane);
+    const auto capped = hn::Min(value, hn::Set(Floats(), kMaxValue));
+    hn::Store(hn::IfThenElseZero(hn::Gt(value, hn::Zero(Floats())), capped), Floats(), result + lane);
   }
 }
 
@@ -262,9 +268,8 @@ class Machine {
     const std::int32_t* weights = &task_.target->weights[first];
     Moments part;
     for (int lane = 0; lane < lanes; ++lane) add_to_moments(part, means[lane], values[lane], weights[lane]);
-    const bool alone = task_.end_tile - task_.first_tile == pass_.set.tile_count;
     for (const auto sum : {&Moments::wr, &Moments::wrr, &Moments::wry}) {
-      if (alone) {
+      if (task_.alone) {
         moments->*sum += part.*sum;
       } else {
         std::atomic_ref(moments->*sum).fetch_add(part.*sum, std::memory_order_relaxed);

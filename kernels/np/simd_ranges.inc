@@ -3,6 +3,7 @@
 // this once for each instruction set.
 
 using Shorts = hn::CappedTag<std::uint16_t, kLanes>;
+using Words = hn::RebindToUnsigned<Ints>;
 using ShortVector = hn::Vec<Shorts>;
 
 // The rows [begin, end) cover every lane's range.
@@ -153,6 +154,12 @@ HWY_NOINLINE RowSpan covering_rows(const TileAnswers& answers) {
   return {begin, end, false};
 }
 
+// Positions as offsets into a tile.
+HWY_INLINE hn::Vec<Ints> rows_in(const std::uint16_t* positions) {
+  static_assert(kLanes == 1 << 5);
+  return hn::ShiftLeft<5>(hn::PromoteTo(Ints(), hn::Load(hn::Rebind<std::uint16_t, Ints>(), positions)));
+}
+
 HWY_INLINE void subtract_prefix_sums(const std::uint32_t* HWY_RESTRICT sums, bool shared,
                                      TileAnswers& HWY_RESTRICT answers) {
   if (shared) {
@@ -161,9 +168,13 @@ HWY_INLINE void subtract_prefix_sums(const std::uint32_t* HWY_RESTRICT sums, boo
     for (int lane = 0; lane < kLanes; ++lane) answers.sum[lane] = after[lane] - before[lane];
     return;
   }
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const std::uint32_t* before = sums + (answers.first[lane] * kLanes) + lane;
-    answers.sum[lane] = before[answers.count[lane] * kLanes] - *before;
+  const auto* words = reinterpret_cast<const std::int32_t*>(sums);
+  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(Ints())) {
+    const auto before = hn::Add(rows_in(&answers.first[lane]), hn::Iota(Ints(), lane));
+    const auto after = hn::Add(before, rows_in(&answers.count[lane]));
+    const auto sum = hn::Sub(hn::BitCast(Words(), hn::GatherIndex(Ints(), words, after)),
+                             hn::BitCast(Words(), hn::GatherIndex(Ints(), words, before)));
+    hn::Store(sum, Words(), &answers.sum[lane]);
   }
 }
 
@@ -191,5 +202,12 @@ HWY_INLINE void answer_point(const float* HWY_RESTRICT a, TileAnswers& HWY_RESTR
     std::memcpy(answers.point.data(), samples + (positions[0] * kLanes), sizeof(answers.point));
     return;
   }
-  for (int lane = 0; lane < kLanes; ++lane) answers.point[lane] = samples[(positions[lane] * kLanes) + lane];
+  // There is no 16-bit gather, so each lane fetches the pair of samples that holds its own.
+  const hn::Rebind<std::uint16_t, Ints> shorts;
+  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(Ints())) {
+    const auto index = hn::Add(rows_in(&positions[lane]), hn::Iota(Ints(), lane));
+    const auto pair = hn::GatherIndex(Ints(), reinterpret_cast<const std::int32_t*>(samples), hn::ShiftRight<1>(index));
+    const auto own = hn::IfThenElse(hn::TestBit(index, hn::Set(Ints(), 1)), hn::ShiftRight<16>(pair), pair);
+    hn::Store(hn::DemoteTo(shorts, hn::And(own, hn::Set(Ints(), 0xFFFF))), shorts, &answers.point[lane]);
+  }
 }
