@@ -32,6 +32,10 @@ configure_file(cmake/evopulse_build.hpp.in generated/evopulse_build.hpp)
 add_subdirectory(kernels)
 add_subdirectory(host)
 
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
+
 if(EVOPULSE_TESTS)
   enable_testing()
   add_subdirectory(tests)

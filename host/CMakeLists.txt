@@ -15,7 +15,8 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp ${PROJECT_SOURCE_DIR}/benc
 list(FILTER command_sources EXCLUDE REGEX "/main[a-z_]*\\.cpp$")
 add_library(evopulse_commands STATIC ${command_sources})
 evopulse_own_target(evopulse_commands)
-target_link_libraries(evopulse_commands PUBLIC evopulse fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(evopulse_commands PUBLIC evopulse fmt::fmt
+                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # Parsing a command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -Og)
 

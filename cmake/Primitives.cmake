@@ -1,0 +1,50 @@
+# evopulse_add_primitives(<library> FILES <file>... [COMMAND <program>])
+#
+# Makes <library>, to link in place of evopulse::evopulse, which also has the primitives that the files define.
+# COMMAND makes the evopulse command with them too. A macro, because CUDA cannot be enabled inside a function.
+macro(evopulse_add_primitives)
+  if(evopulse_WITH_CUDA)
+    set(EVOPULSE_CUDA ON)
+    evopulse_find_cuda()
+  endif()
+  _evopulse_add_primitives(${ARGV})
+endmacro()
+
+function(_evopulse_add_primitives library)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" COMMAND FILES)
+  if(NOT given_FILES OR given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: evopulse_add_primitives(<library> FILES <file>... [COMMAND <program>])")
+  endif()
+  set(includes "")
+  foreach(file IN LISTS given_FILES)
+    cmake_path(ABSOLUTE_PATH file)
+    string(APPEND includes "#include \"${file}\"\n")
+  endforeach()
+  set(all_files ${CMAKE_CURRENT_BINARY_DIR}/${library}_primitives.inc)
+  file(GENERATE OUTPUT ${all_files} CONTENT "${includes}")
+
+  # Only these read the table of primitives.
+  set(root ${evopulse_KERNEL_SOURCES})
+  set(kernels ${library}_kernels)
+  add_library(${kernels} OBJECT ${root}/kernels/np/functions.cpp ${root}/kernels/np/simd_pulse.cpp)
+  if(evopulse_WITH_CUDA)
+    target_sources(${kernels} PRIVATE ${root}/kernels/np/cuda_device.cu)
+  endif()
+  set_target_properties(${kernels} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
+  target_include_directories(${kernels} PRIVATE ${root})
+  target_compile_definitions(${kernels} PRIVATE NDEBUG "EVOPULSE_USER_PRIMITIVES=\"${all_files}\"")
+  target_compile_options(${kernels} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O3;-fno-fast-math>")
+  evopulse_exact_arithmetic(${kernels})
+  target_link_libraries(${kernels} PRIVATE evopulse::evopulse fmt::fmt hwy::hwy)
+
+  # A linker takes objects before archives, so these replace their namesakes in the installed library.
+  add_library(${library} INTERFACE)
+  add_dependencies(${library} ${kernels})
+  target_link_libraries(${library} INTERFACE $<TARGET_OBJECTS:${kernels}> evopulse::evopulse)
+
+  if(given_COMMAND)
+    add_executable(${given_COMMAND} ${root}/host/cli/main.cpp)
+    target_include_directories(${given_COMMAND} PRIVATE ${root})
+    target_link_libraries(${given_COMMAND} PRIVATE evopulse::commands ${library})
+  endif()
+endfunction()
