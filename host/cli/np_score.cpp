@@ -67,8 +67,6 @@ void run_np_score(const NpScoreArguments& arguments) {
   std::vector<np::Job> jobs;
   jobs.reserve(file.programs.size());
   for (const np::Program& program : file.programs) jobs.push_back({.program = &program, .pulses = pulses});
-  arguments.output.say(fmt::format("{} programs on {} signals for {} pulses, on {} ({})", jobs.size(), signals.size(),
-                                   pulses, backend.name(), backend.hardware()));
 
   np::Evaluator evaluator(backend);
   evaluator.load_signals(0, signals);
@@ -80,6 +78,8 @@ void run_np_score(const NpScoreArguments& arguments) {
     throw InputError(fmt::format("{}: {}", arguments.programs, error.what()));
   }
   const double seconds = stopwatch.seconds();
+  arguments.output.say(fmt::format("{} programs on {} signals for {} pulses, on {} ({})", jobs.size(), signals.size(),
+                                   pulses, backend.name(), backend.hardware()));
   // Written by hand, since a tree of JSON values would take several times the memory of the responses.
   if (arguments.output.json) fmt::print(R"({{"backend":"{}","seconds":{},"responses":[)", backend.name(), seconds);
   print_responses(*scores, jobs.size(), arguments.output.json);
