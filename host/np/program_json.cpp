@@ -16,25 +16,28 @@ namespace {
 
 constexpr Format kProgramsFormat{"evopulse-programs", 1};
 
+// For a message. Printing a deeply nested value could overflow the stack.
+std::string shown(const Json& json) {
+  return json.is_structured() ? fmt::format("an {}", json.type_name()) : fmt::format("{:.40}", json_text(json));
+}
+
 // The library's own conversion would wrap or truncate without a word.
 template <class Integer>
 Integer whole_number(const Json& json, std::string_view name, int low = std::numeric_limits<Integer>::min(),
                      int high = std::numeric_limits<Integer>::max()) {
   const double value = json.is_number() ? json.get<double>() : 0.5;
   if (value < low || value > high || value != static_cast<int>(value)) {
-    throw InputError(
-        fmt::format("'{}' must be a whole number from {} to {}, not {:.40}", name, low, high, json_text(json)));
+    throw InputError(fmt::format("'{}' must be a whole number from {} to {}, not {}", name, low, high, shown(json)));
   }
   return static_cast<Integer>(value);
 }
 
 // A misspelt key would otherwise be a silently different program.
 void require_known_keys(const Json& object, std::initializer_list<std::string_view> keys) {
-  if (!object.is_object()) throw InputError(fmt::format("expected an object, not {:.40}", json_text(object)));
+  if (!object.is_object()) throw InputError(fmt::format("expected an object, not {}", shown(object)));
   for (const auto& item : object.items()) {
     if (std::ranges::find(keys, item.key()) == keys.end()) {
-      throw InputError(
-          fmt::format("unknown key {:.40}; the keys are {}", json_text(item.key()), fmt::join(keys, ", ")));
+      throw InputError(fmt::format("unknown key {}; the keys are {}", shown(item.key()), fmt::join(keys, ", ")));
     }
   }
 }
@@ -74,7 +77,7 @@ Node node_from_json(const Json& json) {
   if (!json.contains("function")) throw InputError("'function' is missing");
   const Json& name = json["function"];
   const auto function = name.is_string() ? find_function(name.get<std::string>()) : std::nullopt;
-  if (!function) throw InputError(fmt::format("this build has no function {:.40}", json_text(name)));
+  if (!function) throw InputError(fmt::format("this build has no function {}", shown(name)));
   Node node{.function = *function};
   if (json.contains("channel")) node.channel = whole_number<std::uint16_t>(json["channel"], "channel");
   std::ranges::transform(short_list(json, "inputs", kMaxInputs), node.inputs.begin(), [](const Json& input) {
@@ -82,7 +85,7 @@ Node node_from_json(const Json& json) {
   });
   std::ranges::transform(short_list(json, "numbers", kMaxInputs), node.numbers.begin(), [](const Json& number) {
     if (!number.is_number() || number.get<double>() < 0 || number.get<double>() > kMaxValue) {
-      throw InputError(fmt::format("'numbers' must be from 0 to 256, not {:.40}", json_text(number)));
+      throw InputError(fmt::format("'numbers' must be from 0 to 256, not {}", shown(number)));
     }
     return number.get<float>();
   });
@@ -92,7 +95,7 @@ Node node_from_json(const Json& json) {
 // Reads each item of a list, and says in which one a fault lies.
 template <class Item>
 std::vector<Item> read_each(const Json& list, std::string_view what, Item (*read)(const Json&)) {
-  if (!list.is_array()) throw InputError(fmt::format("expected a list of {}s, not {:.40}", what, json_text(list)));
+  if (!list.is_array()) throw InputError(fmt::format("expected a list of {}s, not {}", what, shown(list)));
   std::vector<Item> items;
   for (const Json& json : list) {
     try {

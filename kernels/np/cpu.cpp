@@ -127,7 +127,8 @@ class CpuScorer final : public Scorer {
         if (first >= end) continue;
         const Target* target = wanted.moments || wanted.node_moments ? &targets_[program.target] : nullptr;
         pulse_tiles({&program, chunk.ops.data() + program.first_op, chunk.numbers.data() + program.first_number, set,
-                     target, first, end, wanted, part.alone}, scores);
+                     target, first, end, wanted, part.alone},
+                    scores);
       }
     }
   }
