@@ -111,6 +111,9 @@ void set_labels(Dataset& data, std::span<const std::string> labels);
 
 Schema schema_of(const Dataset& training);
 
+// The number that a label spells, if it is one.
+std::optional<double> label_value(std::string_view label);
+
 // "1", "+1.0" and "1.0000000e+00" are one label; "01A" equals only itself.
 bool same_label(std::string_view a, std::string_view b);
 std::optional<std::size_t> find_class(std::span<const std::string> classes, std::string_view label);

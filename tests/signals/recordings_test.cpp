@@ -36,6 +36,13 @@ TEST_CASE("subjects may number their recordings alike") {
   CHECK_CONTAINS(outcome(log, {.recording_column = "trial"}), "file:5: the rows of recording \"1\" are not together");
 }
 
+TEST_CASE("ids that repeat keep their signals together") {
+  CHECK(read_text("subject,a,b,c,d,label\n" + rows_of("P{1},{2},{3}")).groups.at(4) == 1);
+  CHECK(read_text("subject,a,b,c,d,label\n" + rows_of("P{1},{2},{3}"), {.ignore_columns = {"subject"}}).groups.empty());
+  CHECK(read_text("kind_id,a,b,c,d,label\n" + rows_of("{1},{2},c{1}")).groups.empty());
+  CHECK(outcome("user,v,label\n7,1,a\n7,5,a\n7,2,a\n8,7,a\n8,3,a\n8,9,a\n", {.window = 2}) == "a: 1 5 | a: 7 3");
+}
+
 TEST_CASE("a muddled log is refused") {
   const ReadOptions options{.recording_column = "recording"};
   CHECK_CONTAINS(outcome(kLog + "r2,0.1,1,1,run\n", options), "file:9: the time goes back");

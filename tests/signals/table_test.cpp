@@ -81,6 +81,7 @@ TEST_CASE("ids and times never become samples") {
        std::vector<std::pair<std::string, std::string>>{{"id,a,b,c,d,label\n", "{3},{2},{1}"},
                                                         {",a,b,c,d,label\n", "{3},{2},{1}"},
                                                         {"label,Time (s),subjectNo,a,b,c,d\n", "{1},{0}.5,{3},{2}"},
+                                                        {"label,class_id,a,b,c,d\n", "{1},{1},{2}"},
                                                         {"", "S{3},{1},{2}"},
                                                         {"", "{1},2024-01-01 10:00:1{0},{2}"},
                                                         {"", "{2},{1},file{0}.wav"}}) {
@@ -109,7 +110,7 @@ TEST_CASE("a faulty table is refused with its line and the cause") {
            {rows + "1,x,x,x,x\n" + rows, "file:13: column 2"},
            {rows + "1,2,inf,3,4\n", "is infinite"},
            {rows + "1,2,1e39,3,4\n", "too large for a 32-bit float"},
-           {rows + "1,2.5,3", "file:13: the row has 3 cells, but the others have 5"},
+           {rows + "1,2.5,3", "file:13: the row has 3 cells, but needs 5"},
            {rows + "1,2,5,3,4,5\n", "file:13: the row has 6 cells"},
            {rows + ",1,2,3,4\n", "file:13: signal 13 has no label"},
            {rows + "1,NaN,NaN,NaN,NaN\n", "file:13: signal 13 has no samples"},

@@ -24,6 +24,8 @@ Attributes read_attributes(ByteSource& source) {
     const std::size_t index = attributes.names.size();
     if (index == kMaxColumns) source.fail(source.line_number(), "{}", shape_fault(1, index));
     attributes.names.emplace_back(take_word(*line));
+    if (!is_utf8(attributes.names.back()))
+      source.fail(source.line_number(), "the name is not UTF-8; save the file as UTF-8");
     const std::string type = lower_case(trimmed(*line));
     if (type.starts_with('{')) attributes.last_nominal = index;
     if (type.starts_with("relational")) {

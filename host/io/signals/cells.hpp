@@ -48,9 +48,7 @@ inline std::optional<float> parse_sample(std::string_view cell, char decimal_mar
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value)) return value;
   }
-  // Unwrapped, so that the usual case above stays in registers.
-  if (const auto value = parse_unusual_sample(cell, decimal_mark)) return *value;
-  return std::nullopt;
+  return parse_unusual_sample(cell, decimal_mark);
 }
 
 // Why `parse_sample` refused `cell`.

@@ -18,12 +18,6 @@ namespace {
 constexpr std::size_t kMaxLabelBytes = 1000;
 constexpr std::size_t kMaxSignalSamples = std::size_t{1} << 26U;
 
-// Longer runs of digits are names: a double could not tell them apart.
-std::optional<double> label_value(std::string_view label) {
-  const auto value = parse_number(label);
-  return value && std::abs(*value) < 0x1p53 ? value : std::nullopt;
-}
-
 }  // namespace
 
 std::string_view role_name(ColumnRole role) {
@@ -66,6 +60,12 @@ void add_signal(Dataset& data, std::span<const float> samples) {
   data.samples.insert(data.samples.end(), samples.begin(), samples.end());
 }
 
+// Longer runs of digits are names: a double could not tell them apart.
+std::optional<double> label_value(std::string_view label) {
+  const auto value = parse_number(label);
+  return value && std::abs(*value) < 0x1p53 ? value : std::nullopt;
+}
+
 bool same_label(std::string_view a, std::string_view b) {
   if (a == b) return true;
   const auto value = label_value(a);
@@ -73,7 +73,10 @@ bool same_label(std::string_view a, std::string_view b) {
 }
 
 std::optional<std::size_t> find_class(std::span<const std::string> classes, std::string_view label) {
-  const auto found = std::ranges::find_if(classes, [&](const std::string& name) { return same_label(label, name); });
+  auto found = std::ranges::find(classes, label);
+  if (const auto value = found == classes.end() ? label_value(label) : std::nullopt) {
+    found = std::ranges::find(classes, value, label_value);
+  }
   if (found == classes.end()) return std::nullopt;
   return found - classes.begin();
 }

@@ -83,7 +83,7 @@ Split hold_out(const Dataset& data, double fraction, std::uint64_t seed) {
     if (held.empty() && quotas.take(unit, true)) held.assign(unit.begin(), unit.end());
   }
   if (held.empty()) {
-    throw InputError(fmt::format("nothing can be held out for validation: each {} is all that there is of some class",
+    throw InputError(fmt::format("nothing can be held out for validation: each {} holds all the signals of some class",
                                  data.groups.empty() ? "signal" : "group"));
   }
   std::ranges::sort(held);

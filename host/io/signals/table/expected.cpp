@@ -105,17 +105,19 @@ bool shares_names(const Table& table) {
   return shared;
 }
 
-void take_roles_by_name(const Table& table) {
+std::vector<std::size_t> take_roles_by_name(const Table& table) {
   ColumnsByName columns = samples_by_name(table);
+  std::vector<std::size_t> samples;
   for (const Column& trained : table.options.expected->layout.columns) {
-    if (const auto column = take_column(columns, trained.name)) carry_role(table, *column, trained.role);
+    const auto column = take_column(columns, trained.name);
+    if (column) carry_role(table, *column, trained.role);
+    if (column && trained.role == ColumnRole::kSample) samples.push_back(*column);
   }
+  return samples;
 }
 
 void take_roles_by_place(const Table& table) {
-  if (table.options.label_column.empty() && table.options.labels_file.empty() && !table.find(ColumnRole::kLabel)) {
-    find_expected_label(table);
-  }
+  if (table.seeks_labels()) find_expected_label(table);
   std::vector<Column> trained = table.options.expected->layout.columns;
   std::erase_if(trained, [](const Column& column) { return column.role == ColumnRole::kLabel; });
   const auto label = table.find(ColumnRole::kLabel);

@@ -74,6 +74,7 @@ std::optional<std::size_t> numeric_label(const Table& table) {
 }  // namespace
 
 void find_label_by_name(const Table& table) {
+  if (!table.layout.header || table.find(ColumnRole::kLabel)) return;
   if (const auto column = table.probe.declared_label; column && table.role(*column) == ColumnRole::kSample) {
     table.role(*column) = ColumnRole::kLabel;
     return;

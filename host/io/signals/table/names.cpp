@@ -25,9 +25,10 @@ std::vector<std::string> words_of(std::string_view name) {
 
 NameHint hint_of(std::string_view name) {
   if (name == "#" || name.starts_with("Unnamed: 0")) return NameHint::kId;
+  name = name.substr(0, name.find_first_of("(["));
   // "time_1" and "id 2" are among many of their kind.
   if (name.find_first_of("0123456789") != name.npos) return NameHint::kNone;
-  const std::vector<std::string> words = words_of(name.substr(0, name.find_first_of("([")));
+  const std::vector<std::string> words = words_of(name);
   if (words.empty()) return NameHint::kNone;
   const bool alone = words.size() == 1;
   const std::string& first = words.front();

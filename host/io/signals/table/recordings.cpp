@@ -102,7 +102,8 @@ void Recordings::start_recording(const Row& row) {
   group_ = cell_of(row, group_column_);
   time_.clear();
   if (recording_column_ && recording_.empty()) table_.probe.source.fail(row.line, "the row names no recording");
-  if (!seen_.insert(group_ + '\n' + recording_).second && recording_column_) {
+  const bool is_new = seen_.insert(group_ + '\n' + recording_).second;
+  if (!is_new && recording_column_ && table_.layout.window == 0) {
     table_.probe.source.fail(row.line,
                              "the rows of recording {} are not together; sort the file by recording, then by "
                              "time, or name the subject with --group-column",

@@ -78,7 +78,37 @@ void apply_options(const Table& table) {
       !options.recording_column.empty() || !options.time_column.empty() || layout.window > 0 || trained.row_per_sample;
 }
 
+// For a file with the training file's names. Only the columns that are new need a guess.
+std::vector<std::size_t> match_columns(const Table& table) {
+  const std::vector<std::size_t> known_samples = take_roles_by_name(table);
+  for (const std::size_t column : known_samples) table.role(column) = ColumnRole::kIgnored;
+  find_label_by_name(table);
+  use_repeating_ids(table, set_aside_by_name(table));
+  set_aside_text(table);
+  for (const std::size_t column : known_samples) table.role(column) = ColumnRole::kSample;
+  return samples_in_training_order(table);
+}
+
+std::vector<std::size_t> guess_columns(const Table& table) {
+  const auto& expected = table.options.expected;
+  // A column named "label" is no sample even when the labels are not wanted.
+  find_label_by_name(table);
+  const std::vector<std::size_t> ids = set_aside_by_name(table);
+  if (expected) take_roles_by_place(table);
+  if (!expected && table.seeks_labels()) find_label_by_content(table);
+  set_aside_text(table);
+  if (!table.find(ColumnRole::kSample)) table.fail("no column is left for the samples");
+  if (!expected || expected->layout.columns.empty()) recognise_logger(table);
+  use_repeating_ids(table, ids);
+  if (!table.layout.keep_columns) refuse_strays(table);
+  return table.all(ColumnRole::kSample);
+}
+
 }  // namespace
+
+bool Table::seeks_labels() const {
+  return options.label_column.empty() && options.labels_file.empty() && !find(ColumnRole::kLabel);
+}
 
 std::vector<std::size_t> Table::all(ColumnRole wanted) const {
   std::vector<std::size_t> columns;
@@ -109,28 +139,12 @@ void Table::decide(std::size_t column, ColumnRole chosen, std::string_view note)
 }
 
 std::vector<std::size_t> assign_roles(const Table& table) {
-  const ReadOptions& options = table.options;
   table.layout.columns.resize(table.layout.header ? table.probe.names.size() : table.probe.width());
   for (std::size_t column = 0; column < table.probe.names.size(); ++column) {
     table.layout.columns[column].name = table.probe.names[column];
   }
   apply_options(table);
-  const bool by_name = shares_names(table);
-  if (by_name) take_roles_by_name(table);
-  // A column named "label" is no sample even when the labels are not wanted.
-  if (!table.find(ColumnRole::kLabel) && table.layout.header) find_label_by_name(table);
-  set_aside_by_name(table);
-  if (options.expected && !by_name) take_roles_by_place(table);
-  if (!options.expected && options.label_column.empty() && options.labels_file.empty() &&
-      !table.find(ColumnRole::kLabel)) {
-    find_label_by_content(table);
-  }
-  set_aside_text(table);
-  if (!table.find(ColumnRole::kSample)) table.fail("no column is left for the samples");
-  if (by_name) return samples_in_training_order(table);
-  if (!options.expected || options.expected->layout.columns.empty()) recognise_logger(table);
-  if (!table.layout.keep_columns) refuse_strays(table);
-  return table.all(ColumnRole::kSample);
+  return shares_names(table) ? match_columns(table) : guess_columns(table);
 }
 
 }  // namespace evopulse

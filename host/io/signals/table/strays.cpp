@@ -10,14 +10,33 @@ namespace {
 // Between samples, a column of words is more likely a fault than an id.
 bool is_at_edge(const Table& table, std::size_t column) {
   const std::vector<std::size_t> samples = table.all(ColumnRole::kSample);
-  return samples.size() > 1 && (table.layout.row_per_sample || column == samples.front() || column == samples.back());
+  return (samples.size() > 1 || table.options.expected) &&
+         (table.layout.row_per_sample || column == samples.front() || column == samples.back());
 }
 
+// As "12 V", "1,234.5" or "inf": reading them will name the fault.
 bool holds_faulty_numbers(const Probe& probe, std::size_t column) {
   return std::ranges::all_of(probe.rows, [&](const Row& row) {
-    return is_gap(row[column]) || row[column].find_first_of("0123456789") == row[column].find_first_not_of("+-.$(") ||
-           !is_utf8(row[column]) || lower_case(row[column]).ends_with("inf");
+    const std::string_view cell = row[column];
+    const std::size_t start = cell.find_first_not_of("+-.$(");
+    const std::string_view rest = start == cell.npos ? "" : cell.substr(start);
+    return is_gap(cell) || rest.empty() || is_digit(rest.front()) || lower_case(rest) == "inf";
   });
+}
+
+// A column named "NO" or "sample" may be a measurement.
+bool may_be_ids(const Profile& profile) {
+  return profile.fractions == 0 || profile.falls == 0 || profile.comes_in_runs();
+}
+
+void set_aside_nameless(const Table& table, std::size_t column) {
+  constexpr std::size_t kWidestMargin = 4;
+  if ((!table.layout.header && column >= kWidestMargin) || !is_at_edge(table, column)) return;
+  const Profile profile = profile_of(table.probe, column);
+  if (profile.blanks == profile.rows) table.role(column) = ColumnRole::kIgnored;
+  if (table.layout.header && column == 0 && profile.is_unique()) {
+    table.decide(column, ColumnRole::kIgnored, "is left out, as it has no name");
+  }
 }
 
 bool is_counter(const Profile& profile) {
@@ -43,7 +62,7 @@ std::string_view oddity(const Table& table, const Profile& profile, const Backgr
   if (whole && background.fractional && profile.rows >= 6 && profile.distinct > (table.probe.like_archive ? 2 : 1)) {
     return "holds only whole numbers, unlike the other samples";
   }
-  if (background.largest > 0 && profile.least > (whole ? 50 : 10'000) * background.largest) {
+  if (background.largest > 0 && profile.least > 50 * background.largest && (whole || profile.least > 1e6)) {
     return "is far larger than the other samples";
   }
   return {};
@@ -51,24 +70,47 @@ std::string_view oddity(const Table& table, const Profile& profile, const Backgr
 
 }  // namespace
 
-void set_aside_by_name(const Table& table) {
+std::vector<std::size_t> set_aside_by_name(const Table& table) {
+  std::vector<std::size_t> ids;
   for (const std::size_t column : table.outer_samples()) {
     const std::string& name = table.layout.columns[column].name;
-    const NameHint hint = hint_of(name);
-    if (name.empty() && (table.layout.header || column < 4) && is_at_edge(table, column)) {
-      const Profile profile = profile_of(table.probe, column);
-      if (profile.blanks == profile.rows) table.role(column) = ColumnRole::kIgnored;
-      if (table.layout.header && column == 0 && profile.is_unique()) {
-        table.decide(column, ColumnRole::kIgnored, "is left out, as it has no name");
-      }
-    } else if (hint == NameHint::kRemark) {
-      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests remarks");
-    } else if (hint == NameHint::kTime && table.layout.row_per_sample && !table.find(ColumnRole::kTime) &&
-               !table.layout.keep_columns) {
+    const NameHint hint = table.layout.keep_columns ? NameHint::kNone : hint_of(name);
+    if (name.empty()) {
+      set_aside_nameless(table, column);
+    } else if (hint == NameHint::kTime && table.layout.row_per_sample && !table.find(ColumnRole::kTime)) {
       table.decide(column, ColumnRole::kTime, "holds the times");
-    } else if ((hint == NameHint::kId || hint == NameHint::kTime) && !table.layout.keep_columns) {
-      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests ids or times");
+    } else if (hint == NameHint::kTime || hint == NameHint::kRemark) {
+      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests times or remarks");
+    } else if (hint == NameHint::kLabel || (hint == NameHint::kPerhapsLabel && lower_case(name).ends_with("id"))) {
+      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests more labels");
+    } else if (hint == NameHint::kId && may_be_ids(profile_of(table.probe, column))) {
+      table.decide(column, ColumnRole::kIgnored, "is left out, as its name suggests ids");
+      ids.push_back(column);
     }
+  }
+  return ids;
+}
+
+void use_repeating_ids(const Table& table, std::vector<std::size_t> ids) {
+  const auto profile = [&](std::size_t column) { return profile_of(table.probe, column); };
+  std::erase_if(ids, [&](std::size_t column) {
+    const bool repeats = table.layout.row_per_sample ? profile(column).comes_in_runs() : profile(column).repeats();
+    return table.role(column) != ColumnRole::kIgnored || !repeats || profile(column).gaps > 0;
+  });
+  std::ranges::stable_sort(ids, {}, [&](std::size_t column) { return profile(column).changes; });
+  if (!ids.empty() && table.layout.row_per_sample && !table.find(ColumnRole::kRecording)) {
+    table.decide(ids.back(), ColumnRole::kRecording, "names the recordings");
+    ids.pop_back();
+  }
+  // As "activity_id" beside "activity", ids may only repeat the labels.
+  const auto label = table.find(ColumnRole::kLabel);
+  const Profile labels = label ? profile(*label) : Profile();
+  std::erase_if(ids, [&](std::size_t column) {
+    const Profile own = profile(column);
+    return own.distinct < 2 || (own.distinct == labels.distinct && own.changes == labels.changes);
+  });
+  if (!ids.empty() && !table.find(ColumnRole::kGroup)) {
+    table.decide(ids.front(), ColumnRole::kGroup, "names groups, which validation keeps together");
   }
 }
 

@@ -23,6 +23,8 @@ struct Table {
   std::vector<std::size_t> all(ColumnRole wanted) const;
   std::optional<std::size_t> find(ColumnRole wanted) const;
 
+  bool seeks_labels() const;
+
   // The sample columns near either end, where labels, ids and times stand.
   std::vector<std::size_t> outer_samples() const;
 
@@ -54,16 +56,19 @@ void find_label_by_name(const Table& table);
 void find_label_by_content(const Table& table);
 
 // strays.cpp: ids and times, which must not become samples.
-void set_aside_by_name(const Table& table);
+std::vector<std::size_t> set_aside_by_name(const Table& table);  // returns the columns of ids
 void set_aside_text(const Table& table);
 void refuse_strays(const Table& table);
+
+// One subject's signals would otherwise leak across a split, and windows would run from one subject into the next.
+void use_repeating_ids(const Table& table, std::vector<std::size_t> ids);
 
 // recordings.cpp: a logger's file would otherwise pass for many signals, each as long as the logger has channels.
 void recognise_logger(const Table& table);
 
 // expected.cpp: holding a table to the training file's columns.
 bool shares_names(const Table& table);
-void take_roles_by_name(const Table& table);
+std::vector<std::size_t> take_roles_by_name(const Table& table);  // returns the columns that training had as samples
 void take_roles_by_place(const Table& table);
 std::vector<std::size_t> samples_in_training_order(const Table& table);
 
