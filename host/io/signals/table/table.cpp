@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/io/signals/cells.hpp"
 #include "host/io/signals/readers.hpp"
 #include "host/io/signals/table/recordings.hpp"
 #include "host/io/signals/table/row_parser.hpp"
