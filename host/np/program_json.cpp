@@ -23,11 +23,12 @@ std::string shown(const Json& json) {
 
 // The library's own conversion would wrap or truncate without a word.
 template <class Integer>
-Integer whole_number(const Json& json, std::string_view name, int low = std::numeric_limits<Integer>::min(),
-                     int high = std::numeric_limits<Integer>::max()) {
+Integer whole_number(const Json& json, std::string_view name, double low = std::numeric_limits<Integer>::min(),
+                     double high = std::numeric_limits<Integer>::max()) {
   const double value = json.is_number() ? json.get<double>() : 0.5;
   if (value < low || value > high || value != static_cast<int>(value)) {
-    throw InputError(fmt::format("'{}' must be a whole number from {} to {}, not {}", name, low, high, shown(json)));
+    throw InputError(
+        fmt::format("'{}' must be a whole number from {:.0f} to {:.0f}, not {}", name, low, high, shown(json)));
   }
   return static_cast<Integer>(value);
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "kernels/np/scorer.hpp"
 #include "kernels/np/simd.hpp"
@@ -13,8 +14,8 @@ void for_each_derive_task(const Backend& backend, const Signals& signals, const 
                           std::span<const Channel> channels, const std::function<void(const DeriveTask&)>& work) {
   std::vector<std::uint32_t> order(channels.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::uint32_t i) { return (channels[i].source * 2) + int{channels[i].difference}; });
+  std::ranges::sort(order, {},
+                    [&](std::uint32_t i) { return std::tuple(channels[i].source, channels[i].difference, i); });
   // Each task transposes its tile afresh, so a tile is split only if the threads would otherwise lack work.
   const std::size_t tiles = layout.tiles.size();
   const std::size_t parts =

@@ -81,7 +81,6 @@ class GpuDevice {
   virtual void select() = 0;
   virtual std::unique_ptr<Buffer> device_buffer() = 0;
   virtual std::unique_ptr<Buffer> pinned_buffer() = 0;
-  // Unless it is pinned, host memory that is copied from may change as soon as this returns.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
   virtual void launch(const PulseLaunch& launch) = 0;

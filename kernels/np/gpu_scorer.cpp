@@ -1,40 +1,14 @@
 // Plans the cuda backend's memory, copies and launches.
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include <evopulse/error.hpp>
 
 #include "kernels/np/gpu.hpp"
+#include "kernels/np/packing.hpp"
 
 namespace evopulse::np {
 namespace {
-
-// Lays several arrays out in one buffer, so that they take one allocation, and often one copy.
-class Packing {
- public:
-  template <class Item>
-  struct Part {
-    std::size_t offset, count;
-
-    std::size_t bytes() const { return count * sizeof(Item); }
-    Item* in(std::byte* buffer) const { return count == 0 ? nullptr : reinterpret_cast<Item*>(buffer + offset); }
-  };
-
-  template <class Item>
-  Part<Item> add(std::size_t count) {
-    const Part<Item> part{round_up<std::size_t>(bytes_, 256), count};
-    bytes_ = part.offset + part.bytes();
-    return part;
-  }
-
-  std::size_t bytes() const { return bytes_; }
-  // Populations creep up in size, and every new allocation stalls the GPU.
-  std::size_t roomy_bytes() const { return round_up(bytes_, std::bit_ceil((bytes_ / 8) + 65536)); }
-
- private:
-  std::size_t bytes_ = 0;
-};
 
 // Jobs that share a shape and a number of warps share a launch.
 constexpr std::array kWarpCounts{1, 2, 4, 6, 8, 10, 12, 16, 24, 32};
@@ -66,24 +40,10 @@ class GpuScorer final : public Scorer {
   void load_signals(int number, const Signals& signals, std::span<const Channel> channels) override {
     device_->select();
     layout_.plan(signals);
-    LoadLaunch launch = place_set(number, channels.empty() ? signals.channels : channels.size(), !channels.empty());
-    if (signals.size() == 0) return;
-    const std::size_t size = signals.channels * layout_.channel_size;
-    if (size > tiled_.capacity()) require_memory_if_large(backend_, {.host = size * sizeof(Sample)});
-    fill_tiles(backend_, signals, layout_, tiled_.reserve(size));
-    if (channels.empty()) {
-      device_->copy(launch.samples, tiled_.data(), size * sizeof(Sample));
-      sum_if_kept(launch);
-      return;
-    }
-    Packing packing;
-    const auto sources = packing.add<Sample>(size);
-    const auto rules = packing.add<Channel>(channels.size());
-    std::byte* memory = inputs_->reserve(packing.roomy_bytes());
-    launch.step = LoadStep::kDerive;
-    launch.set.samples = upload(sources, memory, tiled_.data());
-    launch.rules = upload(rules, memory, channels.data());
-    device_->launch(launch);
+    const LoadLaunch launch =
+        place_set(number, channels.empty() ? signals.channels : channels.size(), !channels.empty());
+    if (signals.size() > 0) upload_signals(signals, channels, launch);
+    device_->wait();
   }
 
   void load_device_signals(int number, const DeviceSignals& signals) override {
@@ -119,6 +79,7 @@ class GpuScorer final : public Scorer {
     std::byte* memory = reserve(loaded.buffer, packing);
     loaded.values = upload(values, memory, target.values.data());
     loaded.weights = upload(weights, memory, target.weights.data());
+    device_->wait();
   }
 
   void score(const Batch& batch, Scores& scores) override {
@@ -192,6 +153,25 @@ class GpuScorer final : public Scorer {
             .channels = static_cast<std::uint32_t>(channels),
             .samples = samples.in(memory),
             .sums = sums.in(memory)};
+  }
+
+  void upload_signals(const Signals& signals, std::span<const Channel> channels, LoadLaunch launch) {
+    const std::size_t size = signals.channels * layout_.channel_size;
+    if (size > tiled_.capacity()) require_memory_if_large(backend_, {.host = size * sizeof(Sample)});
+    fill_tiles(backend_, signals, layout_, tiled_.reserve(size));
+    if (channels.empty()) {
+      device_->copy(launch.samples, tiled_.data(), size * sizeof(Sample));
+      sum_if_kept(launch);
+      return;
+    }
+    Packing packing;
+    const auto sources = packing.add<Sample>(size);
+    const auto rules = packing.add<Channel>(channels.size());
+    std::byte* memory = inputs_->reserve(packing.roomy_bytes());
+    launch.step = LoadStep::kDerive;
+    launch.set.samples = upload(sources, memory, tiled_.data());
+    launch.rules = upload(rules, memory, channels.data());
+    device_->launch(launch);
   }
 
   void sum_if_kept(LoadLaunch launch) {

@@ -7,6 +7,7 @@ EVOPULSE_RULE(RULE float saturate(float value) {
   return positive < 256.0f ? positive : 256.0f;
 })
 
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): values are never negative, and lround would need libm
 EVOPULSE_RULE(RULE uint32_t to_256ths(float value) { return (uint32_t)(int32_t)(value * 256.0f + 0.5f); })
 
 // A response or a node's mean: `total` adds up pulse * to_256ths(value), and `weight` the pulses that went into it.
