@@ -41,6 +41,31 @@ evopulse_package(nlohmann_json nlohmann/json v3.11.3 3.10)
 evopulse_package(CLI11 CLIUtils/CLI11 v2.4.2 2)
 evopulse_headers(random123 Random123/philox.h DEShawResearch/random123 v1.14.0 include)
 evopulse_headers(xxhash xxhash.h Cyan4973/xxHash v0.8.2 .)
+
+# Reports carry their own copy of Chart.js.
+find_file(chartjs_SCRIPT chart.min.js PATHS /usr/share PATH_SUFFIXES javascript/chart.js)
+if(chartjs_SCRIPT)
+  file(STRINGS ${chartjs_SCRIPT} chartjs_BANNER LIMIT_INPUT 200 REGEX "Chart\\.js v[34]\\.")
+endif()
+if(NOT chartjs_BANNER)
+  message(STATUS "evopulse: Chart.js 3 is not installed; fetching v3.9.1")
+  FetchContent_Declare(chartjs URL https://github.com/chartjs/Chart.js/releases/download/v3.9.1/chart.js-3.9.1.tgz
+                       URL_HASH SHA256=111e0751796f087a51e94dfed910ccfb1278fd30e584a6e48514dba9ae7e72c6)
+  FetchContent_MakeAvailable(chartjs)
+  set(chartjs_SCRIPT ${chartjs_SOURCE_DIR}/dist/chart.min.js)
+endif()
+
+# Graphviz lays out programs. Its two plugins are linked, so that no program, configuration or font is needed to run.
+find_path(graphviz_INCLUDE_DIR gvc.h PATH_SUFFIXES graphviz)
+if(NOT graphviz_INCLUDE_DIR)
+  message(FATAL_ERROR "Graphviz is missing: install libgraphviz-dev (Debian, Ubuntu) or graphviz (conda-forge, Homebrew)")
+endif()
+foreach(part gvplugin_core gvplugin_dot_layout gvc cgraph)
+  find_library(graphviz_${part} ${part} PATH_SUFFIXES graphviz REQUIRED)
+  list(APPEND graphviz_LIBRARIES ${graphviz_${part}})
+endforeach()
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 if(EVOPULSE_TESTS)
   evopulse_package(Catch2 catchorg/Catch2 v3.7.1)
 endif()

@@ -28,9 +28,7 @@ void export_model(const ExportArguments& arguments) {
   if (!arguments.out.empty()) require_writable(arguments.out);
   const np::Model model = np::load_model(arguments.model);
   const np::ExportOptions options{arguments.prefix, static_cast<std::size_t>(arguments.max_length.value_or(0))};
-  const std::string text =
-      arguments.to == "c" ? np::export_c(model, options)
-                          : throw InputError("pictures are not in this build");  // REPORT: report::model_dot(model)
+  const std::string text = arguments.to == "c" ? np::export_c(model, options) : report::model_dot(model);
   arguments.out.empty() ? fmt::print("{}", text) : write_file(arguments.out, text);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <evopulse/report.hpp>
+
 #include "host/cli/common.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/files.hpp"
@@ -82,7 +84,7 @@ void StudyFlags::print(const Reproduction& reproduction, const std::string& figu
   if (!out.empty()) {
     const std::filesystem::path folder = out;
     write_file(folder / kClaimsFile, json_text(claims, 2) + '\n');
-    // REPORT: write_file(folder / kReportFile, report::reproduction_page(reproduction));
+    write_file(folder / kReportFile, report::reproduction_page(reproduction));
   }
   if (output.json) {
     claims["backend"] = reproduction.experiments.front().study.backend;

@@ -1,0 +1,5 @@
+evopulse_embed(${chartjs_SCRIPT} report/chart.min.js)
+foreach(name page.html page.css elements.js charts.js heatmaps.js replay.js programs.js page.js)
+  evopulse_embed(${CMAKE_CURRENT_LIST_DIR}/web/${name} report/${name})
+endforeach()
+evopulse_embed(${CMAKE_CURRENT_LIST_DIR}/ant/picture.css report/picture.css)
