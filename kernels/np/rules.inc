@@ -130,7 +130,7 @@ EVOPULSE_RULE(RULE uint16_t range_run(const Reading* at) {
   int32_t run = 0;
   int32_t longest = 0;
   for (int32_t i = 0; i < at->count; ++i) {
-    run = (run + 1) * (range_sample(at, i) > at->threshold);
+    run = (run + 1) & -(int32_t)(range_sample(at, i) > at->threshold);
     longest = run > longest ? run : longest;
   }
   return (uint16_t)longest;
@@ -150,15 +150,12 @@ EVOPULSE_RULE(RULE int32_t channel_raw(const uint16_t* samples, int32_t stride, 
   return raw;
 })
 
-// Further than this from the offset a sample saturates anyway, and the product below could overflow.
-EVOPULSE_RULE(RULE int32_t channel_reach(int32_t scale) { return 536870912 / scale + 1; })
+// Further than this from the offset, a sample saturates.
+EVOPULSE_RULE(RULE int32_t channel_reach(int32_t scale) { return 536870911 / scale; })
 
+// Saturates by masks, which vectorise on processors that have no 32-bit minimum.
 EVOPULSE_RULE(RULE uint16_t channel_sample(int32_t raw, int32_t offset, int32_t scale, int32_t reach) {
-  int32_t value = raw - offset;
-  value = value > -reach ? value : -reach;
-  value = value < reach ? value : reach;
-  value = value * scale + 536870912;
-  value = value > 0 ? value : 0;
-  value = value < 1073741823 ? value : 1073741823;
-  return (uint16_t)(value >> 14);
+  const int32_t value = raw - offset;
+  const uint32_t sample = ((uint32_t)value * (uint32_t)scale + 536870912u) >> 14;
+  return (uint16_t)((sample | -(uint32_t)(value > reach)) & -(uint32_t)(value >= -reach));
 })
