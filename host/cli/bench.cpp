@@ -21,6 +21,7 @@ struct Benchmark {
 
 const std::vector<Benchmark> kBenchmarks{
     {"graphs", bench::graphs},
+    {"np", bench::np_generations},
     // BENCHMARKS: {"ants", bench::ants}, {"graphs", bench::graphs}, {"sweeps", bench::ant_sweeps}, {"np",
     // bench::np_generations}
 };

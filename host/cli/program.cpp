@@ -29,6 +29,7 @@ void define_commands(Command program) {
   // ANT COMMANDS
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
+  add_np_train(np);
   add_np_predict(np);
   add_np_export(np);
   add_np_inspect(np);
@@ -36,6 +37,7 @@ void define_commands(Command program) {
   // NP COMMANDS
 
   const Command reproduce = program.group("reproduce", "Run a published study, beside its published claims");
+  add_reproduce_irnp(reproduce);
   // REPRODUCE COMMANDS
 
   add_verify(program);

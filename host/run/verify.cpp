@@ -19,6 +19,7 @@ Study run_again(const Manifest& stored, const std::string& source, Control contr
   control.repeats = stored.repeats;
   control.out.clear();
   try {
+    if (stored.workload == "np") return np::run_stored(stored.inputs, stored.points, control);
     // WORKLOADS
     throw InputError("there is no workload named " + stored.workload);
   } catch (const Json::exception&) {

@@ -32,6 +32,9 @@ struct Recipe {
 extern const Recipe kPaperRecipe;
 extern const Recipe kBoostedRecipe;
 
+// The recipe that the settings ask for, or else the default for this problem.
+std::string recipe_name(const Settings& settings, const Problem& problem);
+
 // The functions that `settings.functions` names. It must be set.
 std::vector<Function> functions_of(const Settings& settings);
 

@@ -45,10 +45,18 @@ using DrawNode = std::function<Node(Random&)>;
 // shares, with as many arcs as their arity.
 DrawNode uniform_nodes(std::span<const Function> functions, std::size_t channels);
 
-// A program with the explicit credit of each node, from 0 to 1. The credit is empty where none was computed.
+// What internal reinforcement knows of a node.
+struct Credit {
+  float correlation = 0;  // of its mean with the target; 0 if it never varies
+  float passed = 0;       // the highest explicit credit of itself and of any node that it affects
+
+  // Its explicit credit.
+  float own() const { return correlation < 0 ? -correlation : correlation; }
+};
+
 struct Parent {
   const Program& program;
-  std::span<const float> credit;
+  std::span<const Credit> credit;  // for each node; empty where nothing is guided
 };
 
 // Users' own operators. They run on the calling thread, and what they return is checked.
@@ -82,11 +90,14 @@ struct Breeding {
   Crossover crossover{};
 };
 
-// The absolute correlation of a node's mean with the target; 0 if the node never varies.
-float explicit_credit(const Moments& node, const TargetMoments& target);
+// Any finite numbers as a target for the Evaluator. A correlation ignores scale, so they are stretched over its range.
+std::vector<std::int32_t> credit_targets(std::span<const double> targets);
 
-// The bucket brigade: raises each node's credit to the highest of any node that it affects.
-void pass_credit_back(const Program& program, std::span<float> credit);
+// From the Evaluator's moments of a node's mean.
+float correlation(const Moments& node, const TargetMoments& target);
+
+// Sets each node's `passed` credit from the correlations: the bucket brigade.
+void pass_credit_back(const Program& program, std::span<Credit> credit);
 
 // These overwrite `child`, reusing its storage. Without credit, every choice is uniform.
 void randomise(Program& child, const Breeding& breeding, Random& random);
@@ -104,6 +115,8 @@ struct Pool {
   // Where the Evaluator measures credit, usually on a small sample of the signals. Read only if something is guided.
   Job credit_job{};
   TargetMoments credit_target{};
+  // A caller that knows the nodes' correlations already gives them instead, [program][node].
+  std::vector<std::vector<float>> correlations{};
 };
 
 // The indices of the `count` fittest, best first. Ties go to the lower index.
