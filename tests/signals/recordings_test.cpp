@@ -52,6 +52,14 @@ TEST_CASE("a muddled log is refused") {
   CHECK_CONTAINS(outcome(rows_of("r1,{0},{2},sit"), {.recording_column = "1"}), "column 2 counts the rows");
 }
 
+TEST_CASE("uneven times under an unknown name are no channel, and recordings are no sample") {
+  std::string log = "lauf,zeit,x,y,label\n";
+  for (int row = 0; row < 200; ++row)
+    log += fmt::format("{},{},{},{},a\n", row / 40, (row % 40 * 20) + (row % 3), row * 7 % 11, row * 3 % 7);
+  CHECK_CONTAINS(outcome(log), "column 1 (\"lauf\") counts runs of rows");
+  CHECK_CONTAINS(outcome(log, {.recording_column = "lauf"}), "column 2 (\"zeit\") keeps rising");
+}
+
 TEST_CASE("a log to predict is read as the training log was") {
   const ReadOptions options = trained_on(kLog, {.recording_column = "recording", .window = 2});
   CHECK(outcome("y,x,recording\n1,2,n\n3,4,n\n5,6,n\n", options) == "2 4 / 1 3");

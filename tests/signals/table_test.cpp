@@ -96,6 +96,9 @@ TEST_CASE("ids and times never become samples") {
     CHECK_CONTAINS(outcome(rows_of(row)), "may hold ids or times; give --ignore-columns");
     CHECK(read_text(rows_of(row), {.keep_columns = true}).lengths.front() == 5);
   }
+  CHECK_CONTAINS(read_text("age,t1,t2,t3,t4,label\n" + rows_of("{3}.5,{2},{1}")).layout.notes.at(0),
+                 "read as a sample");
+  CHECK_CONTAINS(outcome(rows_of("50{3:02},{3},{1}{3},7{1},a")), "column 1 is far larger");
   CHECK_CONTAINS(outcome("1,70,5,9,a\n2,31,8,4,b\n3,52,3,7,a\n"), "column 1 counts the rows");
 }
 

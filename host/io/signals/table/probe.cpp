@@ -97,7 +97,7 @@ Background background_of(const Probe& probe, const std::vector<std::size_t>& col
     // Zeros may be padding, and one column in a few may be a second id.
     wholes += profile.distinct > 1 ? profile.wholes : 0;
     fractions += profile.fractions;
-    rising += profile.never_falls() || profile.counts() ? 1 : 0;
+    rising += profile.keeps_rising() || profile.counts() || (profile.falls == 0 && profile.rises > 0) ? 1 : 0;
     sizes.push_back(profile.least > profile.most ? 0 : std::max(-profile.least, profile.most));
   }
   std::ranges::sort(sizes);

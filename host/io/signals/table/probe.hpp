@@ -49,7 +49,7 @@ struct Profile {
   bool repeats() const { return 2 * distinct <= rows; }
   bool comes_in_runs() const { return 3 * (changes + 1) <= rows; }
   bool counts() const { return rows >= 3 && even_steps + 1 == rows; }
-  bool never_falls() const { return falls == 0 && 2 * rises >= rows; }
+  bool keeps_rising() const { return 20 * falls <= rises && 2 * rises >= rows; }  // time starts again at a recording
 };
 
 Profile profile_of(const Probe& probe, std::size_t column);

@@ -40,32 +40,51 @@ void set_aside_nameless(const Table& table, std::size_t column) {
 }
 
 bool is_counter(const Profile& profile) {
-  const bool whole = profile.wholes == profile.rows;
-  const bool without_holes =
-      whole && profile.is_unique() && profile.most - profile.least + 1 == static_cast<double>(profile.rows);
-  if (profile.counts()) return profile.rows >= 5 || without_holes;
-  return without_holes && profile.rows >= 8;
+  const auto rows = static_cast<double>(profile.rows);
+  const double range = profile.most - profile.least + 1;
+  const bool distinct_wholes = profile.wholes == profile.rows && profile.is_unique();
+  if (profile.counts()) return profile.rows >= 5 || (distinct_wholes && range == rows);
+  // Shuffled ids: samples that crowded a range so would have repeated.
+  return distinct_wholes && (range == rows ? profile.rows >= 8 : rows * rows > 24 * range);
+}
+
+// Channels may differ from each other in any way, but only a time rises all through each recording.
+std::string_view channel_oddity(const Profile& profile, const Background& background) {
+  if (background.rising) return {};
+  const bool ticks = profile.even_steps >= 6 && profile.even_steps == profile.rises &&
+                     profile.rises + profile.falls + 1 == profile.rows;
+  if (ticks || is_counter(profile)) return "counts the rows";
+  return profile.keeps_rising() && profile.rises >= 50 ? "keeps rising" : "";
 }
 
 // Why a column does not look like the other samples; empty if it does.
-std::string_view oddity(const Table& table, const Profile& profile, const Background& background) {
-  if (profile.distinct < 2 || profile.words > 0) return {};
-  if (!background.rising && is_counter(profile)) return "counts the rows";
-  const std::size_t beyond_chance = table.layout.row_per_sample ? 50 : 8;
-  if (!background.rising && profile.never_falls() && profile.rises >= beyond_chance) return "only ever rises";
-  // Channels may differ from each other in any way, but a time still rises by even steps within each recording.
-  if (table.layout.row_per_sample) {
-    const bool ticks = profile.even_steps >= 6 && profile.even_steps + profile.falls + 1 == profile.rows;
-    return ticks && !background.rising && profile.rises == profile.even_steps ? "counts the rows" : "";
+std::string_view sample_oddity(const Profile& profile, const Background& background, bool like_archive) {
+  const bool whole = profile.wholes == profile.rows;
+  if (!background.rising) {
+    if (is_counter(profile)) return "counts the rows";
+    if (profile.keeps_rising() && profile.rises >= 8) return "keeps rising";
+    if (whole && profile.falls == 0 && profile.rises >= 3 && profile.comes_in_runs()) return "counts runs of rows";
   }
-  const bool whole = profile.fractions == 0 && profile.gaps == 0;
-  if (whole && background.fractional && profile.rows >= 6 && profile.distinct > (table.probe.like_archive ? 2 : 1)) {
+  if (whole && background.fractional && profile.rows >= 6 && profile.distinct > (like_archive ? 2 : 1)) {
     return "holds only whole numbers, unlike the other samples";
   }
-  if (background.largest > 0 && profile.least > 50 * background.largest && (whole || profile.least > 1e6)) {
+  const double margin = whole && profile.is_unique() && profile.rows >= 8 && !like_archive ? 2 : 50;
+  if (background.largest > 0 && profile.least > margin * background.largest && (whole || profile.least > 1e6)) {
     return "is far larger than the other samples";
   }
   return {};
+}
+
+// As "age" before "t1", "t2" and "t3".
+void note_odd_names(const Table& table, const std::vector<std::size_t>& samples) {
+  const auto is_numbered = [&](std::size_t column) {
+    return std::ranges::any_of(table.layout.columns[column].name, is_digit);
+  };
+  if (table.layout.row_per_sample || 4 * std::ranges::count_if(samples, is_numbered) < 3 * std::ssize(samples)) return;
+  for (const std::size_t column : table.outer_samples()) {
+    if (!is_numbered(column))
+      table.decide(column, ColumnRole::kSample, "is read as a sample; --ignore-columns leaves it out");
+  }
 }
 
 }  // namespace
@@ -135,6 +154,7 @@ void set_aside_text(const Table& table) {
 void refuse_strays(const Table& table) {
   const std::vector<std::size_t> samples = table.all(ColumnRole::kSample);
   if (samples.size() < 2) return;
+  note_odd_names(table, samples);
   const Background background = background_of(table.probe, samples);
   const std::vector<std::size_t> suspects =
       table.layout.row_per_sample ? table.outer_samples() : std::vector{samples.front(), samples.back()};
@@ -142,7 +162,10 @@ void refuse_strays(const Table& table) {
     // Of two columns, each is the other's background.
     const Background others =
         samples.size() > 2 ? background : background_of(table.probe, {column, samples[0] + samples[1] - column});
-    const std::string_view why = oddity(table, profile_of(table.probe, column), others);
+    const Profile profile = profile_of(table.probe, column);
+    if (profile.distinct < 2 || profile.words > 0) continue;
+    const std::string_view why = table.layout.row_per_sample ? channel_oddity(profile, others)
+                                                             : sample_oddity(profile, others, table.probe.like_archive);
     if (why.empty()) continue;
     table.fail(
         "{} {}, so it may hold ids or times; give --ignore-columns {}, another role such as "
