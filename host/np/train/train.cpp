@@ -4,11 +4,13 @@
 #include <algorithm>
 
 #include <evopulse/error.hpp>
+#include <evopulse/report.hpp>
 
 #include "host/np/paper/recipe.hpp"
 #include "host/np/train/problem.hpp"
 #include "host/np/train/recipe.hpp"
 #include "host/np/train/settings.hpp"
+#include "host/report/study_sections.hpp"
 #include "host/run/stored.hpp"
 
 namespace evopulse::np {
@@ -65,7 +67,11 @@ class Training final : public Workload {
     return leading_island(islands);
   }
 
-  std::string report(const Study& /*study*/, const Backend& /*backend*/) const override { return {}; }
+  std::string report(const Study& study, const Backend& /*backend*/) const override {
+    if (problem_.training) return report::np_page(study, problem_.training.get());
+    const Run* shown = report::best_run(study, "train_accuracy");
+    return report::np_page(study, manufactured_problem(shown != nullptr ? shown->seed : 1).training.get());
+  }
 
  private:
   const Problem& problem_;
