@@ -9,13 +9,45 @@
 namespace evopulse::np {
 namespace {
 
-// A group closes once it has this many channels or nodes.
-constexpr std::size_t kGroupChannels = 32;
-constexpr std::size_t kGroupNodes = 1024;
+constexpr std::size_t kFewGroupChannels = 16;
+constexpr std::size_t kMostGroupChannels = 128;
+constexpr std::size_t kMostGroupSamples = std::size_t{1} << 18U;  // of one signal, in all the group's channels
+constexpr std::size_t kMostGroupNodes = 2048;
 
 // A batch's channels and results should stay in a core's own cache; a GPU wants all that it can get.
 constexpr std::size_t kBatchBytesPerThread = std::size_t{1} << 20U;
 constexpr std::size_t kMostBatchBytes = std::size_t{1} << 28U;
+
+// Whether each program ends a group. A channel that two groups read is derived twice, so a group ends where few of its
+// channels will be read again, or else where it grows too large.
+std::vector<bool> group_ends(const Model& model, std::size_t channels) {
+  std::vector<std::size_t> readers_left(channels);
+  for (const Program& program : model.programs) {
+    for (const Node& node : program.nodes) {
+      if (info(node.function).reads_signal()) ++readers_left[node.channel];
+    }
+  }
+  const std::size_t most =
+      std::clamp(kMostGroupSamples / (model.schema.longest + 1), kFewGroupChannels, kMostGroupChannels);
+  std::vector<bool> ends;
+  std::set<int> held;
+  std::size_t nodes = 0;
+  for (const Program& program : model.programs) {
+    for (const Node& node : program.nodes) {
+      if (!info(node.function).reads_signal()) continue;
+      held.insert(node.channel);
+      --readers_left[node.channel];
+    }
+    nodes += program.nodes.size();
+    const std::size_t read_again = std::ranges::count_if(held, [&](int channel) { return readers_left[channel] > 0; });
+    ends.push_back(held.size() >= most || nodes >= kMostGroupNodes ||
+                   (held.size() >= kFewGroupChannels && 5 * read_again <= held.size()));
+    if (!ends.back()) continue;
+    held.clear();
+    nodes = 0;
+  }
+  return ends;
+}
 
 }  // namespace
 
@@ -35,26 +67,18 @@ TapReader::TapReader(const Backend& backend, const Model& model, std::span<const
   std::vector<std::vector<std::size_t>> taps_of(model.programs.size());
   for (std::size_t index = 0; index < taps.size(); ++index) taps_of[taps[index].program].push_back(index);
 
-  std::set<int> used;
+  const std::vector<Channel> channels = channels_of(model);
+  const std::vector<bool> ends = group_ends(model, channels.size());
   for (std::size_t program = 0; program < taps_of.size(); ++program) {
-    if (taps_of[program].empty()) continue;
-    if (groups_.empty() || used.size() >= kGroupChannels || groups_.back().nodes >= kGroupNodes) {
-      groups_.emplace_back();
-      used.clear();
-    }
+    if (program == 0 || ends[program - 1]) groups_.emplace_back();
     Group& group = groups_.back();
     for (const std::size_t index : taps_of[program]) {
       group.taps.push_back({static_cast<std::uint32_t>(group.programs.size()), taps[index].node});
       group.indices.push_back(index);
       (taps[index].node == kResponse ? group.wanted.responses : group.wanted.node_means) = true;
     }
-    for (const Node& node : group.programs.emplace_back(model.programs[program]).nodes) {
-      if (info(node.function).reads_signal()) used.insert(node.channel);
-      ++group.nodes;
-    }
+    group.nodes += group.programs.emplace_back(model.programs[program]).nodes.size();
   }
-
-  const std::vector<Channel> channels = channels_of(model);
   for (Group& group : groups_) {
     group.channels = keep_used_channels(group.programs, channels);
     most_channels_ = std::max(most_channels_, group.channels.size());
