@@ -7,7 +7,6 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "host/io/files.hpp"
@@ -26,9 +25,9 @@ struct Half {
 };
 
 template <class Item>
-Item load_item(const char* bytes, bool big_endian) {
+Item load_item(std::string_view bytes, bool big_endian) {
   std::array<char, sizeof(Item)> copy;
-  std::memcpy(copy.data(), bytes, sizeof(Item));
+  std::copy_n(bytes.begin(), sizeof(Item), copy.begin());
   if (big_endian) std::ranges::reverse(copy);
   return std::bit_cast<Item>(copy);
 }
@@ -64,9 +63,9 @@ T converted(const ByteSource& source, Number number) {
     return std::isnan(number) ? T{kGap} : static_cast<T>(number);
   } else {
     const auto value = static_cast<double>(number);
-    constexpr int kLeast = std::numeric_limits<T>::min();
-    constexpr int kMost = std::numeric_limits<T>::max();
-    if (!(value >= kLeast && value <= kMost) || value != static_cast<T>(value)) {
+    constexpr double kLeast = std::numeric_limits<T>::min();
+    constexpr double kMost = std::numeric_limits<T>::max();
+    if (std::isnan(value) || value < kLeast || value > kMost || value != static_cast<T>(value)) {
       source.fail(0, "the value {} is not a whole number from {} to {}", value, kLeast, kMost);
     }
     return static_cast<T>(value);
@@ -78,7 +77,7 @@ std::string text_item(std::string_view bytes, const NpyHeader& header) {
   if (header.kind == 'S') return std::string(bytes.substr(0, bytes.find('\0')));
   std::u32string letters;
   for (std::size_t at = 0; at < bytes.size(); at += sizeof(char32_t)) {
-    const auto letter = load_item<char32_t>(bytes.data() + at, header.big_endian);
+    const auto letter = load_item<char32_t>(bytes.substr(at), header.big_endian);
     if (letter != 0) letters += letter < 0xD800 || (letter > 0xDFFF && letter <= 0x10FFFF) ? letter : U'\uFFFD';
   }
   return std::filesystem::path(letters).string();
@@ -91,7 +90,8 @@ void append_items(const ByteSource& source, const NpyHeader& header, std::string
   T* out = values.data() + values.size() - count;
   const bool numeric = with_item_type(header, [&]<class Item>(Item) {
     for (std::size_t index = 0; index < count; ++index) {
-      out[index] = converted<T>(source, widened(load_item<Item>(&bytes[index * sizeof(Item)], header.big_endian)));
+      out[index] =
+          converted<T>(source, widened(load_item<Item>(bytes.substr(index * sizeof(Item)), header.big_endian)));
     }
   });
   if constexpr (std::is_same_v<T, std::string>) {
@@ -167,8 +167,8 @@ NpyHeader read_npy_header(ByteSource& source) {
   if (source.take(kNpyMagic.size()) != kNpyMagic) source.fail(0, "this is not a .npy file");
   const int version = static_cast<std::uint8_t>(take_npy_bytes(source, 2).front());
   if (version < 1 || version > 3) source.fail(0, "version {} of the .npy format cannot be read", version);
-  const std::size_t size = version == 1 ? load_item<std::uint16_t>(take_npy_bytes(source, 2).data(), false)
-                                        : load_item<std::uint32_t>(take_npy_bytes(source, 4).data(), false);
+  const std::size_t size = version == 1 ? load_item<std::uint16_t>(take_npy_bytes(source, 2), false)
+                                        : load_item<std::uint32_t>(take_npy_bytes(source, 4), false);
   if (size > kMaxNpyHeaderBytes) source.fail(0, "the .npy header is too long");
   const std::string_view text = take_npy_bytes(source, size);
   NpyHeader header;

@@ -19,7 +19,7 @@ using Unit = std::span<const std::size_t>;  // signals that stay together
 // Sorts `order`, a list of all the signals, by group, and returns the groups in a random order.
 std::vector<Unit> shuffled_units(const Dataset& data, std::vector<std::size_t>& order, std::uint64_t seed) {
   const auto group_of = [&](std::size_t signal) { return data.groups.empty() ? signal : data.groups[signal]; };
-  std::ranges::stable_sort(order, {}, group_of);
+  std::ranges::sort(order, {}, [&](std::size_t signal) { return std::pair(group_of(signal), signal); });
   std::vector<Unit> units;
   for (std::size_t start = 0, end = 0; start < order.size(); start = end) {
     while (end < order.size() && group_of(order[end]) == group_of(order[start])) ++end;
@@ -65,7 +65,7 @@ class Quotas {
 }  // namespace
 
 Split hold_out(const Dataset& data, double fraction, std::uint64_t seed) {
-  if (!(fraction > 0 && fraction < 1)) {
+  if (std::isnan(fraction) || fraction <= 0 || fraction >= 1) {
     throw InputError(fmt::format("the validation share must lie between 0 and 1, not {}", fraction));
   }
   if (!data.labelled()) throw InputError("signals without labels cannot be held out for validation");

@@ -116,7 +116,7 @@ void use_repeating_ids(const Table& table, std::vector<std::size_t> ids) {
     const bool repeats = table.layout.row_per_sample ? profile(column).comes_in_runs() : profile(column).repeats();
     return table.role(column) != ColumnRole::kIgnored || !repeats || profile(column).gaps > 0;
   });
-  std::ranges::stable_sort(ids, {}, [&](std::size_t column) { return profile(column).changes; });
+  std::ranges::sort(ids, {}, [&](std::size_t column) { return std::pair(profile(column).changes, column); });
   if (!ids.empty() && table.layout.row_per_sample && !table.find(ColumnRole::kRecording)) {
     table.decide(ids.back(), ColumnRole::kRecording, "names the recordings");
     ids.pop_back();
