@@ -26,6 +26,11 @@ struct BlockShape {
 // choosing an op's code; the others fit larger programs into Turing's 48 KB, and waste less on small sets.
 inline constexpr std::array<BlockShape, 3> kBlockShapes{{{4, 4, 16, 24}, {8, 2, 16, 16}, {8, 1, 32, 32}}};
 
+// A warp's values lie together, so that one address serves all its stores.
+EVOPULSE_HD int word_of_op(int ops_of_warp, int tiles, int warp, int i) {
+  return ((warp * ops_of_warp) + i) * kLanes * tiles;
+}
+
 // Where things lie in a block's shared memory, in 32-bit words. The ops' values come first, as [warp][op][lane][tile].
 struct SharedLayout {
   int numbers;  // [number][tile]: one copy for all lanes, which a load broadcasts
@@ -40,6 +45,19 @@ struct SharedLayout {
         end(cells + (2 * kMemoryCells * tiles * kLanes)) {}
 };
 
+// The cheap functions are compiled into each of a thread's ops. All others, users' too, share one copy.
+enum class OpPath : int { kAdd, kSubtract, kMultiply, kPoint, kAverage, kRead, kStore, kOutput, kGeneral };
+
+// An Op, decoded once by the host and not by every block. Op i of warp w is op number i * warps + w.
+struct alignas(16) GpuOp {
+  std::array<std::uint16_t, kMaxInputs> operands;  // words of shared memory, for lane 0
+  std::uint32_t channel_row;                       // 32 bits of rows span 256 GB
+  std::uint8_t path;
+  std::uint8_t function;
+  std::uint8_t node;
+  std::uint8_t later_pulses;  // its last pulse, less 1
+};
+
 struct alignas(16) GpuJob {
   FlatProgram program;  // its ops and numbers are counted from the launch's
   TileView set;
@@ -51,7 +69,7 @@ struct alignas(16) GpuJob {
 // which keeps them in the first-level cache.
 struct PulseLaunch {
   const GpuJob* jobs;
-  const Op* ops;
+  const GpuOp* ops;
   const float* numbers;
   // Null if not wanted.
   std::int32_t* responses;

@@ -17,21 +17,6 @@ struct alignas(sizeof(float) * Tiles) TileValues {
   std::array<float, Tiles> of;
 };
 
-// The cheap functions are compiled into each of a thread's ops. All others, users' too, share one copy.
-enum class OpPath : int { kAdd, kSubtract, kMultiply, kPoint, kAverage, kRead, kStore, kOutput, kGeneral };
-
-EVOPULSE_HD OpPath path_of(const Op& op, bool has_sums) {
-  const int id = op.function;
-  if (id == rules::kIdADD) return OpPath::kAdd;
-  if (id == rules::kIdSUBTRACT) return OpPath::kSubtract;
-  if (id == rules::kIdMULTIPLY) return OpPath::kMultiply;
-  if (id == rules::kIdPOINT) return OpPath::kPoint;
-  if (id == rules::kIdAVERAGE && has_sums) return OpPath::kAverage;
-  if (id == rules::kIdREAD) return OpPath::kRead;
-  if (op.stores) return OpPath::kStore;
-  return op.output ? OpPath::kOutput : OpPath::kGeneral;
-}
-
 // Each of these can leave [0, 256] on one side only, which saves a third of its instructions.
 template <int Id, int Tiles>
 EVOPULSE_HD TileValues<Tiles> arithmetic(const TileValues<Tiles>& a, const TileValues<Tiles>& b) {
@@ -46,7 +31,7 @@ EVOPULSE_HD TileValues<Tiles> arithmetic(const TileValues<Tiles>& a, const TileV
 }
 
 template <int Tiles>
-EVOPULSE_HD TileValues<Tiles> arithmetic(OpPath path, const TileValues<Tiles>& a, const TileValues<Tiles> b) {
+EVOPULSE_HD TileValues<Tiles> arithmetic(OpPath path, const TileValues<Tiles> a, const TileValues<Tiles> b) {
   if (path == OpPath::kAdd) return arithmetic<rules::kIdADD>(a, b);
   return path == OpPath::kSubtract ? arithmetic<rules::kIdSUBTRACT>(a, b) : arithmetic<rules::kIdMULTIPLY>(a, b);
 }
@@ -72,7 +57,7 @@ struct SummedReading : rules::Reading {
 
 EVOPULSE_HD std::uint32_t range_sum(const SummedReading* at) { return at->sum; }
 
-// A thread's signals and their memories. A channel is given as its first row; 32 bits of rows span 256 GB.
+// A thread's signals and their memories. A channel is given as its first row.
 template <int Tiles>
 class ThreadLanes {
  public:
@@ -98,7 +83,7 @@ class ThreadLanes {
 
   EVOPULSE_HD Values& values_at(int word) const { return *reinterpret_cast<Values*>(shared + word); }
 
-  EVOPULSE_HD Values point(std::uint32_t channel, const Values& a) const {
+  EVOPULSE_HD Values point(std::uint32_t channel, const Values a) const {
     Values result;
     EVOPULSE_UNROLL
     for (int k = 0; k < Tiles; ++k) {
@@ -111,7 +96,7 @@ class ThreadLanes {
   }
 
   // All loads come first, since a division may branch, and would make each wait for the one before.
-  EVOPULSE_HD Values average(std::uint32_t channel, const Values& a, const Values& b) const {
+  EVOPULSE_HD Values average(std::uint32_t channel, const Values a, const Values b) const {
     std::array<SummedReading, Tiles> at;
     EVOPULSE_UNROLL
     for (int k = 0; k < Tiles; ++k) {
@@ -138,7 +123,7 @@ class ThreadLanes {
     return result;
   }
 
-  EVOPULSE_HD Values read(const Values& addresses) const {
+  EVOPULSE_HD Values read(const Values addresses) const {
     Values result;
     EVOPULSE_UNROLL
     for (int k = 0; k < Tiles; ++k) result.of[k] = content_of(rules::cell_of(addresses.of[k]), k);

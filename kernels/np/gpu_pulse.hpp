@@ -32,15 +32,16 @@ class PulseThread {
         first_tile_(group * kTiles),
         thread_(thread),
         warp_(same_in_warp(thread / kLanes)),
+        own_word_(word_of_op(kOps, kTiles, warp_, 0) + (lanes_.lane * kTiles)),
         pulses_(job.program.pulses),
         timed_(job.program.timed),
         timed_rows_(thread < timed_ ? job.program.rows : 0),
+        sources_(launch.ops + job.program.first_op),
         numbers_(launch.numbers + job.program.first_number) {}
 
   EVOPULSE_HD void start() {
-    EVOPULSE_UNROLL
-    for (int i = 0; i < kOps; ++i) take_op(i);
-    const FlatProgram& program = job_.program;
+    const FlatProgram program = job_.program;
+    if (program.ops > 0) take_ops(program.ops);
     if (thread_ < timed_ + program.fixed) {
       set_number(thread_ < timed_ ? number(0) : number(program.rows - 1));  // the fixed ones follow the last row
     }
@@ -54,23 +55,22 @@ class PulseThread {
     for (int i = 0; i < kOps; ++i) {
       MyOp& op = ops_[i];
       if (pulse > op.last_pulse) break;
-      const Values a = lanes_.values_at(op.a);
       if (op.path <= OpPath::kMultiply) {
-        op.value = arithmetic(op.path, a, lanes_.values_at(op.b));
+        op.value = arithmetic(op.path, lanes_.values_at(op.a), lanes_.values_at(op.b));
       } else if (op.path == OpPath::kPoint) {
-        op.value = lanes_.point(op.extra, a);
+        op.value = lanes_.point(op.extra, lanes_.values_at(op.a));
       } else if (op.path == OpPath::kAverage) {
-        op.value = lanes_.average(op.extra, a, lanes_.values_at(op.b));
+        op.value = lanes_.average(op.extra, lanes_.values_at(op.a), lanes_.values_at(op.b));
       } else if (op.path == OpPath::kRead) {
-        op.value = lanes_.read(a);
+        op.value = lanes_.read(lanes_.values_at(op.a));
       } else if (op.path == OpPath::kGeneral) {
-        const Op source = source_of(i);
+        const GpuOp source = source_of(i);
         op.value =
             lanes_.general(source.function, op.extra,
                            {op.a, op.b, word_of_operand(source.operands[2]), word_of_operand(source.operands[3])},
                            pulse, job_.program.uses_memory);
       } else {
-        op.value = a;  // WRITE and OUTPUT
+        op.value = lanes_.values_at(op.a);  // WRITE and OUTPUT
         if (op.path == OpPath::kStore) op.extra = lanes_.claim_cells(lanes_.values_at(op.b), claim_of(i, pulse));
       }
     }
@@ -80,7 +80,7 @@ class PulseThread {
     if (pulse < timed_rows_) set_number(next_number_);
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) {
-      if (pulse <= ops_[i].last_pulse) lanes_.values_at(word_of(warp_, i)) = ops_[i].value;
+      if (pulse <= ops_[i].last_pulse) lanes_.values_at(word_of(i)) = ops_[i].value;
     }
     if (has_more_to_commit_ == 0) return;
     EVOPULSE_UNROLL
@@ -133,14 +133,12 @@ class PulseThread {
   };
 
   EVOPULSE_HD int slot_of(int i) const { return (i * launch_.warps) + warp_; }
-  EVOPULSE_HD const Op& source_of(int i) const { return launch_.ops[job_.program.first_op + slot_of(i)]; }
+  EVOPULSE_HD const GpuOp& source_of(int i) const { return sources_[slot_of(i)]; }
   EVOPULSE_HD std::uint32_t signal_of(int k) const { return ((first_tile_ + k) * kLanes) + lanes_.lane; }
   EVOPULSE_HD bool wants_nodes() const { return launch_.node_means != nullptr || launch_.node_moments != nullptr; }
-  // A warp's values lie together, so that one address serves all its stores.
-  EVOPULSE_HD int word_of(int warp, int i) const { return ((((warp * kOps) + i) * kLanes) + lanes_.lane) * kTiles; }
-  EVOPULSE_HD int word_of_operand(int slot) const {
-    if (slot >= job_.program.ops) return layout_.numbers + ((slot - job_.program.ops) * kTiles);
-    return word_of(slot % launch_.warps, slot / launch_.warps);
+  EVOPULSE_HD int word_of(int i) const { return own_word_ + word_of_op(kOps, kTiles, 0, i); }
+  EVOPULSE_HD int word_of_operand(int word) const {
+    return word < layout_.numbers ? word + (lanes_.lane * kTiles) : word;
   }
   EVOPULSE_HD std::uint32_t* half_of(int half, int k) const {
     return lanes_.shared + layout_.halves + (((half * kTiles) + k) * kLanes) + lanes_.lane;
@@ -156,17 +154,22 @@ class PulseThread {
     lanes_.values_at(layout_.numbers + (thread_ * kTiles)) = copies;
   }
 
-  EVOPULSE_HD void take_op(int i) {
-    if (slot_of(i) >= job_.program.ops) return;
-    const Op source = source_of(i);
-    MyOp& op = ops_[i];
-    op.path = path_of(source, job_.set.sums != nullptr);
-    op.last_pulse = source.last_pulse;
-    op.a = word_of_operand(source.operands[0]);
-    op.b = word_of_operand(source.operands[1]);
-    op.extra = static_cast<std::uint32_t>(source.channel * (job_.set.channel_size / kLanes));
-    lanes_.values_at(word_of(warp_, i)) = {};
-    has_more_to_commit_ += source.output || source.stores || wants_nodes() ? 1 : 0;
+  // Without branches, so that all the loads are in flight together.
+  EVOPULSE_HD void take_ops(int count) {
+    has_more_to_commit_ = wants_nodes() ? 1 : 0;
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) {
+      const GpuOp source = sources_[std::min(slot_of(i), count - 1)];
+      MyOp& op = ops_[i];
+      op.path = static_cast<OpPath>(source.path);
+      op.last_pulse = slot_of(i) < count ? source.later_pulses + 1 : 0;
+      op.a = word_of_operand(source.operands[0]);
+      op.b = word_of_operand(source.operands[1]);
+      op.extra = source.channel_row;
+      has_more_to_commit_ |= int{op.path == OpPath::kOutput} | int{op.path == OpPath::kStore};
+    }
+    EVOPULSE_UNROLL
+    for (int i = 0; i < kOps; ++i) lanes_.values_at(word_of(i)) = {};
   }
 
   EVOPULSE_HD void add_to_totals(MyOp& op, int pulse) const {
@@ -205,8 +208,10 @@ class PulseThread {
   ThreadLanes<kTiles> lanes_;
   std::uint32_t first_tile_;
   int thread_, warp_;
+  int own_word_;  // of its first op
   int pulses_, timed_;
   int timed_rows_;  // of this thread's number
+  const GpuOp* sources_;
   const float* numbers_;
   int has_more_to_commit_ = 0;  // than the values
   float next_number_ = 0;
@@ -216,7 +221,7 @@ class PulseThread {
 // `phase(work)` calls `work` on every thread of the block, and is followed by a barrier.
 template <class Phase>
 EVOPULSE_HD void pulse_block(const PulseLaunch& launch, const GpuJob& job, const Phase& phase) {
-  const int last_pulse = job.program.ops > 0 ? launch.ops[job.program.first_op].last_pulse : 0;
+  const int last_pulse = job.program.ops > 0 ? launch.ops[job.program.first_op].later_pulses + 1 : 0;
   phase([](auto& thread) { thread.start(); });
   for (int pulse = 1; pulse <= last_pulse; ++pulse) {
     phase([pulse](auto& thread) { thread.compute(pulse); });

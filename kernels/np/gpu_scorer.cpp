@@ -1,34 +1,22 @@
 // Plans the cuda backend's memory, copies and launches.
 #include <algorithm>
-#include <utility>
 
 #include <evopulse/error.hpp>
 
 #include "kernels/np/gpu.hpp"
+#include "kernels/np/gpu_blocks.hpp"
 #include "kernels/np/packing.hpp"
 
 namespace evopulse::np {
 namespace {
 
-// Jobs that share a shape and a number of warps share a launch.
-constexpr std::array kWarpCounts{1, 2, 4, 6, 8, 10, 12, 16, 24, 32};
 struct Bin {
   std::uint32_t jobs = 0;
   std::uint32_t first_job = 0;
   std::uint32_t most_tiles = 0;
   bool uses_memory = false;
 };
-using Bins = std::array<Bin, kBlockShapes.size() * kWarpCounts.size()>;
-
-std::size_t bin_of(int ops, std::uint32_t tiles) {
-  std::size_t index = 0;
-  const auto suits = [&](const BlockShape& shape) {
-    return ops <= shape.ops * shape.most_warps && std::cmp_greater(2 * tiles, shape.tiles);
-  };
-  while (index + 1 < kBlockShapes.size() && !suits(kBlockShapes[index])) ++index;
-  const int warps = divide_up(ops, kBlockShapes[index].ops);
-  return (index * kWarpCounts.size()) + std::ranges::count_if(kWarpCounts, [&](int count) { return count < warps; });
-}
+using Bins = std::array<Bin, kBlockKinds>;
 
 class GpuScorer final : public Scorer {
  public:
@@ -186,7 +174,7 @@ class GpuScorer final : public Scorer {
     for (const FlatChunk& chunk : batch.chunks) {
       for (const FlatProgram& program : chunk.programs) {
         const std::uint32_t tiles = sets_[program.set].view.tile_count;
-        Bin& bin = bins[ranks_[program.job] = bin_of(program.ops, tiles)];
+        Bin& bin = bins[ranks_[program.job] = block_kind_for(program.ops, tiles)];
         ++bin.jobs;
         bin.most_tiles = std::max(bin.most_tiles, tiles);
         bin.uses_memory |= program.uses_memory;
@@ -209,16 +197,17 @@ class GpuScorer final : public Scorer {
     }
     Packing packing;
     const auto jobs = packing.add<GpuJob>(batch.jobs.size());
-    const auto ops = packing.add<Op>(starts_.back().op);
+    const auto ops = packing.add<GpuOp>(starts_.back().op);
     const auto numbers = packing.add<float>(starts_.back().number);
     std::byte* staged = staging_->reserve(packing.roomy_bytes());
     backend_.parallel_for(batch.chunks.size(), 4, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) {
         const FlatChunk& chunk = batch.chunks[index];
-        std::ranges::copy(chunk.ops, ops.in(staged) + starts_[index].op);
         std::ranges::copy(chunk.numbers, numbers.in(staged) + starts_[index].number);
         for (const FlatProgram& program : chunk.programs) {
-          jobs.in(staged)[ranks_[program.job]] = job_of(program, starts_[index], batch.wanted);
+          const GpuJob& job = jobs.in(staged)[ranks_[program.job]] = job_of(program, starts_[index], batch.wanted);
+          decode_ops(std::span(chunk.ops).subspan(program.first_op, program.ops), job.set,
+                     ops.in(staged) + job.program.first_op);
         }
       }
     });
@@ -240,8 +229,8 @@ class GpuScorer final : public Scorer {
 
   void launch_bin(PulseLaunch launch, std::size_t index, const Bin& bin) {
     constexpr std::uint32_t kTallestGrid = 65535;
-    launch.shape = static_cast<int>(index / kWarpCounts.size());
-    launch.warps = kWarpCounts[index % kWarpCounts.size()];
+    launch.shape = shape_of(index);
+    launch.warps = warps_of(index);
     launch.jobs += bin.first_job;
     launch.job_count = bin.jobs;
     const BlockShape& shape = kBlockShapes[launch.shape];
