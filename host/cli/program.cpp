@@ -26,7 +26,8 @@ Launch this_launch;
 
 void define_commands(Command program) {
   const Command ant = program.group("ant", "Evolve, score and draw ants that follow a food trail");
-  // ANT COMMANDS
+  add_ant_evolve(ant);
+  add_ant_score(ant);
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
   add_np_train(np);
@@ -38,7 +39,7 @@ void define_commands(Command program) {
 
   const Command reproduce = program.group("reproduce", "Run a published study, beside its published claims");
   add_reproduce_irnp(reproduce);
-  // REPRODUCE COMMANDS
+  add_reproduce_ants(reproduce);
 
   add_verify(program);
   add_bench(program);

@@ -20,7 +20,7 @@ Study run_again(const Manifest& stored, const std::string& source, Control contr
   control.out.clear();
   try {
     if (stored.workload == "np") return np::run_stored(stored.inputs, stored.points, control);
-    // WORKLOADS
+    if (stored.workload == "ant") return ant::run_stored(stored.inputs, stored.points, control);
     throw InputError("there is no workload named " + stored.workload);
   } catch (const Json::exception&) {
     throw InputError(source + ": its inputs are damaged");

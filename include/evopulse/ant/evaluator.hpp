@@ -37,10 +37,12 @@ class Evaluator {
   const std::vector<Trail>& trails() const { return trails_; }
   const Backend& backend() const { return backend_; }
 
-  // `weights` is [ant][source][unit], and `scores` has room for one score an ant.
-  void score(std::span<const std::int16_t> weights, int hidden, std::span<std::int32_t> scores);
-  void score(std::span<const float> weights, int hidden, std::span<std::int32_t> scores);
-  void score(std::span<const double> weights, int hidden, std::span<std::int32_t> scores);
+  // `weights` is [ant][source][unit], and `scores` has room for one score an ant. If these ants are a slice of more,
+  // errors number them from `first_ant`.
+  void score(std::span<const std::int16_t> weights, int hidden, std::span<std::int32_t> scores,
+             std::size_t first_ant = 0);
+  void score(std::span<const float> weights, int hidden, std::span<std::int32_t> scores, std::size_t first_ant = 0);
+  void score(std::span<const double> weights, int hidden, std::span<std::int32_t> scores, std::size_t first_ant = 0);
 
   std::vector<std::int32_t> score(const Population& population);
   int score(const Ant& ant);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ Trail load_trail(const std::string& name_or_path = "john-muir");
 
 // The default trail if there are no names.
 std::vector<Trail> load_trails(const std::vector<std::string>& names_or_paths);
+
+// The same trails with this many steps on each, if it is given.
+std::vector<Trail> with_steps(std::vector<Trail> trails, std::optional<int> steps);
 
 // Reads a picture of '#', '.' and 'S', ECJ's .trl form, or a matrix of 0 and 1.
 Trail parse_trail(std::string_view text, const std::string& name);

@@ -1,0 +1,70 @@
+#include "kernels/ant/food.hpp"
+
+#include <bit>
+#include <cstdlib>
+#include <functional>
+
+namespace evopulse::ant {
+namespace {
+
+using Segments = std::array<std::vector<std::uint16_t>, FoodHash::kSegments>;
+
+int wrapped_distance(int from, int to, int size) { return std::min(std::abs(to - from), size - std::abs(to - from)); }
+
+bool place_segment(std::span<const std::uint16_t> cells, int offset, FoodHash& hash) {
+  const auto slot_of = [offset](int cell) { return (cell + offset) % FoodHash::kSlots; };
+  for (std::size_t placed = 0; placed < cells.size(); ++placed) {
+    const int slot = slot_of(cells[placed]);
+    if (slot >= hash.slots || hash.owners[slot] != FoodHash::kNoOwner) {
+      for (const int cell : cells.first(placed)) hash.owners[slot_of(cell)] = FoodHash::kNoOwner;
+      return false;
+    }
+    hash.owners[slot] = cells[placed];
+  }
+  return true;
+}
+
+// First fit, which wastes little when the fullest segments go first.
+bool place_segments(const Segments& fullest_first, FoodHash& hash) {
+  hash.owners.fill(FoodHash::kNoOwner);
+  for (const auto& cells : fullest_first) {
+    if (cells.empty()) break;
+    int slot = 0;
+    const auto offset = [&] { return (slot - cells[0]) & (FoodHash::kSlots - 1); };
+    while (slot < hash.slots && !place_segment(cells, offset(), hash)) ++slot;
+    if (slot == hash.slots) return false;
+    hash.offsets[cells[0] >> hash.shift] = offset();
+  }
+  return true;
+}
+
+}  // namespace
+
+FoodNumbers number_food(const Trail& trail) {
+  FoodNumbers numbers{std::vector<std::uint32_t>(trail.food.size())};
+  for (int cell = 0; cell < trail.width * trail.height; ++cell) {
+    if (trail.food[cell] == 0) continue;
+    const int distance = wrapped_distance(trail.start % trail.width, cell % trail.width, trail.width) +
+                         wrapped_distance(trail.start / trail.width, cell / trail.width, trail.height);
+    if (distance <= trail.steps) numbers.of_cell[cell] = ++numbers.count;
+  }
+  return numbers;
+}
+
+std::optional<FoodHash> hash_food(const FoodNumbers& numbers) {
+  const std::size_t cells = numbers.of_cell.size();
+  if (cells > FoodHash::kNoOwner || numbers.count > FoodHash::kSlots) return std::nullopt;
+  FoodHash hash{.shift = static_cast<int>(std::bit_width((cells - 1) / FoodHash::kSegments))};
+  Segments segments;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    if (numbers.of_cell[cell] != 0) segments[cell >> hash.shift].push_back(cell);
+  }
+  std::ranges::stable_sort(segments, std::greater(), [](const auto& segment) { return segment.size(); });
+  const int fewest = round_up(static_cast<int>(numbers.count), FoodHash::kSlotsPerWord);
+  for (hash.slots = fewest; hash.slots <= FoodHash::kSlots; hash.slots += FoodHash::kSlotsPerWord) {
+    if (place_segments(segments, hash)) return hash;
+  }
+  return std::nullopt;
+}
+
+}  // namespace evopulse::ant
