@@ -25,7 +25,7 @@ struct ProductSums {
 struct alignas(64) TileAnswers {
   PerLane<float> cell;
   PerLane<std::uint32_t> sum;
-  PerLane<std::uint16_t> first, count, threshold, point, lowest, highest, peak, above, crossings, run;
+  PerLane<std::uint16_t> position, point, first, count, threshold, lowest, highest, peak, above, crossings, run;
   WideSums wide_sum, places;
   ProductSums squares, moment;
   const Sample* samples;

@@ -34,9 +34,13 @@ constexpr uint32_t uses_of(std::string_view name, std::string_view body) {
   return flags;
 }
 
+constexpr bool asks_about_threshold(uint32_t flags) {
+  return (flags & (uses::kAbove | uses::kPlaces | uses::kCrossings | uses::kRun) & ~uses::kRange) != 0;
+}
+
 // The operands that the questions themselves read.
 constexpr int operands_implied(const FunctionInfo& info) {
-  if (info.has(uses::kAbove) || info.has(uses::kPlaces) || info.has(uses::kCrossings) || info.has(uses::kRun)) return 3;
+  if (asks_about_threshold(info.uses)) return 3;
   if (info.has(uses::kRange)) return 2;
   return info.has(uses::kPoint) || info.has(uses::kRead) ? 1 : 0;
 }

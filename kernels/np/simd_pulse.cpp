@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstring>
 #include <utility>
 
 #include "kernels/np/lane_reading.hpp"
@@ -26,8 +25,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, kLanes>;
 using Ints = hn::RebindToSigned<Floats>;
 
+// clang-format off: each needs those before it
 #include "kernels/np/simd_ranges.inc"
+#include "kernels/np/simd_answers.inc"
 #include "kernels/np/simd_steps.inc"
+// clang-format on
+
+constexpr std::array kReadsSignal{
+#define EVOPULSE_PRIMITIVE(NAME, ...) rules::kAsks<rules::kId##NAME, uses::kSignal>,
+#include "kernels/np/primitives.inc"
+#undef EVOPULSE_PRIMITIVE
+};
 
 constexpr int kMostTiles = 8;
 // The values of one pass, in both halves, should fit the first-level cache.
@@ -75,6 +83,8 @@ class Machine {
   bool is_totalled(const Op& op) const { return op.output || wants_nodes(task_.wanted); }
 
   void bind() {
+    static thread_local LineBuffer<TileAnswers> answers;
+    TileAnswers* unused = answers.reserve(ops_ * (width_ / kLanes));
     for (int index = 0; index < ops_; ++index) {
       const Op& op = task_.ops[index];
       Step& step = steps_[index];
@@ -85,6 +95,8 @@ class Machine {
       }
       step.result = offset_of(index);
       step.channel = op.channel;
+      const bool keeps = op.last_pulse > 1 && kReadsSignal[op.function];
+      step.kept = keeps ? std::exchange(unused, unused + (width_ / kLanes)) : nullptr;
       if (is_totalled(op)) totalled_[totalled_count_++] = static_cast<std::uint8_t>(index);
       if (op.stores) storing_[storing_count_++] = static_cast<std::uint8_t>(index);
     }

@@ -3,7 +3,6 @@
 // this once for each instruction set.
 
 using Shorts = hn::CappedTag<std::uint16_t, kLanes>;
-using Words = hn::RebindToUnsigned<Ints>;
 using ShortVector = hn::Vec<Shorts>;
 
 // The rows [begin, end) cover every lane's range.
@@ -52,8 +51,8 @@ template <std::uint32_t Uses>
 struct RangeTally {
   static constexpr bool asks(std::uint32_t flags) { return (Uses & flags) == flags; }
 
-  ShortVector threshold;
   ShortVector zero = hn::Zero(Shorts());
+  ShortVector threshold = zero;
   ShortVector lowest = hn::Not(zero), highest = zero, peak = zero;
   ShortVector above = zero, was_above = zero, crossings = zero, run = zero, longest_run = zero;
   WideSum sum, places;
@@ -100,7 +99,8 @@ HWY_INLINE void tally_range(const RowSpan& rows, TileAnswers& answers) {
   const Shorts shorts;
   const ShortVector one = hn::Set(shorts, 1);
   for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(shorts)) {
-    RangeTally<Uses> tally{hn::Load(shorts, &answers.threshold[lane])};
+    RangeTally<Uses> tally;
+    if constexpr (rules::asks_about_threshold(Uses)) tally.threshold = hn::Load(shorts, &answers.threshold[lane]);
     const ShortVector count = hn::Load(shorts, &answers.count[lane]);
     // Before a lane's range its place has wrapped round, and so is not below its count either.
     ShortVector place = hn::Sub(hn::Set(shorts, rows.begin), hn::Load(shorts, &answers.first[lane]));
@@ -120,94 +120,5 @@ HWY_INLINE void tally_range(const RowSpan& rows, TileAnswers& answers) {
   }
   if constexpr (RangeTally<Uses>::asks(uses::kSum)) {
     for (int lane = 0; lane < kLanes; ++lane) answers.sum[lane] = joined(answers.wide_sum, lane);
-  }
-}
-
-HWY_INLINE bool same_in_all_lanes(const PerLane<std::uint16_t>& values) {
-  const Shorts shorts;
-  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(shorts)) {
-    if (!hn::AllTrue(shorts, hn::Eq(hn::Load(shorts, &values[lane]), hn::Set(shorts, values[0])))) return false;
-  }
-  return true;
-}
-
-// Fills `first` and `count`, and says whether all lanes agree on them.
-HWY_NOINLINE bool locate_range(const float* HWY_RESTRICT a, const float* HWY_RESTRICT b,
-                               TileAnswers& HWY_RESTRICT answers) {
-  const std::int32_t* HWY_RESTRICT lengths = answers.lengths;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const std::int32_t from = rules::position_of(a[lane], lengths[lane]);
-    const std::int32_t to = rules::position_of(b[lane], lengths[lane]);
-    answers.first[lane] = static_cast<std::uint16_t>(from < to ? from : to);
-    answers.count[lane] = static_cast<std::uint16_t>((from < to ? to - from : from - to) + 1);
-  }
-  return same_in_all_lanes(answers.first) && same_in_all_lanes(answers.count);
-}
-
-HWY_NOINLINE RowSpan covering_rows(const TileAnswers& answers) {
-  std::uint16_t begin = 0xFFFF;
-  std::uint16_t end = 0;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    begin = std::min(begin, answers.first[lane]);
-    end = std::max(end, static_cast<std::uint16_t>(answers.first[lane] + answers.count[lane]));
-  }
-  return {begin, end, false};
-}
-
-// Positions as offsets into a tile.
-HWY_INLINE hn::Vec<Ints> rows_in(const std::uint16_t* positions) {
-  static_assert(kLanes == 1 << 5);
-  return hn::ShiftLeft<5>(hn::PromoteTo(Ints(), hn::Load(hn::Rebind<std::uint16_t, Ints>(), positions)));
-}
-
-HWY_INLINE void subtract_prefix_sums(const std::uint32_t* HWY_RESTRICT sums, bool shared,
-                                     TileAnswers& HWY_RESTRICT answers) {
-  if (shared) {
-    const std::uint32_t* before = sums + (answers.first[0] * kLanes);
-    const std::uint32_t* after = before + (answers.count[0] * kLanes);
-    for (int lane = 0; lane < kLanes; ++lane) answers.sum[lane] = after[lane] - before[lane];
-    return;
-  }
-  const auto* words = reinterpret_cast<const std::int32_t*>(sums);
-  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(Ints())) {
-    const auto before = hn::Add(rows_in(&answers.first[lane]), hn::Iota(Ints(), lane));
-    const auto after = hn::Add(before, rows_in(&answers.count[lane]));
-    const auto sum = hn::Sub(hn::BitCast(Words(), hn::GatherIndex(Ints(), words, after)),
-                             hn::BitCast(Words(), hn::GatherIndex(Ints(), words, before)));
-    hn::Store(sum, Words(), &answers.sum[lane]);
-  }
-}
-
-template <std::uint32_t Uses>
-HWY_INLINE void answer_range(const float* a, const float* b, const float* c, const std::uint32_t* sums,
-                             TileAnswers& answers) {
-  const bool shared = locate_range(a, b, answers);
-  constexpr std::uint32_t kStatistics = Uses & ~(uses::kPulse | uses::kRead | uses::kPoint | uses::kRange);
-  if constexpr (kStatistics != 0) {
-    if ((kStatistics | uses::kRange) == uses::kSum && sums != nullptr)
-      return subtract_prefix_sums(sums, shared, answers);
-    for (int lane = 0; lane < kLanes; ++lane) answers.threshold[lane] = rules::threshold_of(c[lane]);
-    const int first = answers.first[0];
-    tally_range<Uses>(shared ? RowSpan{first, first + answers.count[0], true} : covering_rows(answers), answers);
-  }
-}
-
-HWY_INLINE void answer_point(const float* HWY_RESTRICT a, TileAnswers& HWY_RESTRICT answers) {
-  HWY_ALIGN_MAX PerLane<std::uint16_t> positions;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    positions[lane] = static_cast<std::uint16_t>(rules::position_of(a[lane], answers.lengths[lane]));
-  }
-  const Sample* HWY_RESTRICT samples = answers.samples;
-  if (same_in_all_lanes(positions)) {
-    std::memcpy(answers.point.data(), samples + (positions[0] * kLanes), sizeof(answers.point));
-    return;
-  }
-  // There is no 16-bit gather, so each lane fetches the pair of samples that holds its own.
-  const hn::Rebind<std::uint16_t, Ints> shorts;
-  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(Ints())) {
-    const auto index = hn::Add(rows_in(&positions[lane]), hn::Iota(Ints(), lane));
-    const auto pair = hn::GatherIndex(Ints(), reinterpret_cast<const std::int32_t*>(samples), hn::ShiftRight<1>(index));
-    const auto own = hn::IfThenElse(hn::TestBit(index, hn::Set(Ints(), 1)), hn::ShiftRight<16>(pair), pair);
-    hn::Store(hn::DemoteTo(shorts, hn::And(own, hn::Set(Ints(), 0xFFFF))), shorts, &answers.point[lane]);
   }
 }

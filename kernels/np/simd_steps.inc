@@ -19,6 +19,7 @@ struct Step {
   std::array<int, kMaxInputs> strides;
   int result;
   int channel;
+  TileAnswers* kept;  // one for each tile, or null if it reads the signal once or never
 };
 
 HWY_INLINE hn::Vec<Ints> cells_named_by(const float* values) {
@@ -77,9 +78,11 @@ void run_step(const Step& shared_step, const Pass& shared_pass) {
   // Copies, which the compiler knows that no store changes.
   const Step step = shared_step;
   const Pass pass = shared_pass;
-  TileAnswers answers;
-  answers.pulse = static_cast<float>(pass.pulse);
+  TileAnswers passing;
   for (int tile = 0; tile < pass.tiles; ++tile) {
+    TileAnswers& answers = rules::kAsks<Id, uses::kSignal> && step.kept != nullptr ? step.kept[tile] : passing;
+    [[maybe_unused]] const bool kept = step.kept != nullptr && pass.pulse > 1;
+    if constexpr (rules::kAsks<Id, uses::kPulse>) answers.pulse = static_cast<float>(pass.pulse);
     const float* a = pass.before + step.operands[0] + (tile * step.strides[0]);
     const float* b = pass.before + step.operands[1] + (tile * step.strides[1]);
     const float* c = pass.before + step.operands[2] + (tile * step.strides[2]);
@@ -91,10 +94,10 @@ void run_step(const Step& shared_step, const Pass& shared_pass) {
       const std::size_t start = (step.channel * pass.set.channel_size) + pass.set.tiles[pass.first_tile + tile].start;
       answers.samples = pass.set.samples + start;
       answers.lengths = pass.set.lengths + (static_cast<std::size_t>(pass.first_tile + tile) * kLanes);
-      if constexpr (rules::kAsks<Id, uses::kPoint>) answer_point(a, answers);
+      if constexpr (rules::kAsks<Id, uses::kPoint>) answer_point(a, kept, answers);
       if constexpr (rules::kAsks<Id, uses::kRange>) {
         const std::uint32_t* sums = pass.set.sums != nullptr ? pass.set.sums + start : nullptr;
-        answer_range<rules::Primitive<Id>::kUses>(a, b, c, sums, answers);
+        answer_range<rules::Primitive<Id>::kUses>(a, b, c, sums, kept, answers);
       }
     }
     run_lanes<Id>(a, b, c, d, answers, pass.after + step.result + (tile * kLanes));
