@@ -19,9 +19,9 @@ struct Row {
   ShortVector inside;  // all ones or 0
 };
 
+// These have no constructors, which the compiler would make for the wrong instruction set: `{}` sets them to 0.
 struct WideSum {
-  ShortVector low = hn::Zero(Shorts());
-  ShortVector high = hn::Zero(Shorts());
+  ShortVector low, high;
 
   HWY_INLINE void add(ShortVector value) {
     low = hn::Add(low, value);
@@ -51,10 +51,7 @@ template <std::uint32_t Uses>
 struct RangeTally {
   static constexpr bool asks(std::uint32_t flags) { return (Uses & flags) == flags; }
 
-  ShortVector zero = hn::Zero(Shorts());
-  ShortVector threshold = zero;
-  ShortVector lowest = hn::Not(zero), highest = zero, peak = zero;
-  ShortVector above = zero, was_above = zero, crossings = zero, run = zero, longest_run = zero;
+  ShortVector threshold, lowest, highest, peak, above, was_above, crossings, run, longest_run;
   WideSum sum, places;
   ProductSum squares, moment;
 
@@ -99,7 +96,8 @@ HWY_INLINE void tally_range(const RowSpan& rows, TileAnswers& answers) {
   const Shorts shorts;
   const ShortVector one = hn::Set(shorts, 1);
   for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(shorts)) {
-    RangeTally<Uses> tally;
+    RangeTally<Uses> tally{};
+    tally.lowest = hn::Set(shorts, 0xFFFF);
     if constexpr (rules::asks_about_threshold(Uses)) tally.threshold = hn::Load(shorts, &answers.threshold[lane]);
     const ShortVector count = hn::Load(shorts, &answers.count[lane]);
     // Before a lane's range its place has wrapped round, and so is not below its count either.
