@@ -24,20 +24,6 @@ void add_point(Series& series, double x, const Estimate& estimate, bool with_int
   series.high.push_back(estimate.high);
 }
 
-const History& longest_history(const Summary& summary) {
-  return std::ranges::max_element(summary.runs, {}, [](const Run& run) { return run.history.rows.size(); })->history;
-}
-
-Series curve_of(const Summary& summary, const std::string& column, std::string name, std::size_t most_points) {
-  const std::vector<Estimate> curve = summary.curve(column);
-  const History& history = longest_history(summary);
-  Series series{std::move(name)};
-  for (const std::size_t row : spread_indices(curve.size(), most_points)) {
-    add_point(series, history.rows[row].values[0], curve[row], summary.runs.size() > 1);
-  }
-  return series;
-}
-
 // Without a sweep, columns on one scale share a chart.
 std::string scale_of(const std::string& column) {
   if (column == "best" || column == "mean" || column == "nonzero_mean") return "score";
@@ -117,6 +103,20 @@ bool add_result_charts(std::vector<Chart>& all, std::span<const Summary> summari
 }
 
 }  // namespace
+
+const History& longest_history(const Summary& summary) {
+  return std::ranges::max_element(summary.runs, {}, [](const Run& run) { return run.history.rows.size(); })->history;
+}
+
+Series curve_of(const Summary& summary, const std::string& column, std::string name, std::size_t most_points) {
+  const std::vector<Estimate> curve = summary.curve(column);
+  const History& history = longest_history(summary);
+  Series series{std::move(name)};
+  for (const std::size_t row : spread_indices(curve.size(), most_points)) {
+    add_point(series, history.rows[row].values[0], curve[row], summary.runs.size() > 1);
+  }
+  return series;
+}
 
 Section curves_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers) {
   const std::size_t chart_points = numbers / kNumbersPerPoint / study.runs[0].history.columns.size();

@@ -26,15 +26,15 @@ std::int64_t highest_score(std::span<const Summary> summaries) {
 
 // The mean over the repeats. As in the curves, a run that stopped early keeps its last generation.
 Histogram mean_histogram(const Summary& summary, std::int64_t bin_width, std::size_t bins, std::size_t most_columns) {
-  const auto length = [](const Run& run) { return run.history.rows.size(); };
-  const History& longest = std::ranges::max_element(summary.runs, {}, length)->history;
+  const History& longest = longest_history(summary);
   Histogram histogram{settings_text(summary.settings)};
   for (const std::size_t step : spread_indices(longest.rows.size(), most_columns)) {
     histogram.generations.push_back(longest.rows[step].values[0]);
     std::vector<double>& counts = histogram.counts.emplace_back(bins);
     for (const Run& run : summary.runs) {
-      if (length(run) == 0) continue;
-      for (const auto& [score, count] : run.history.rows[std::min(step, length(run) - 1)].histogram) {
+      const std::vector<Generation>& rows = run.history.rows;
+      if (rows.empty()) continue;
+      for (const auto& [score, count] : rows[std::min(step, rows.size() - 1)].histogram) {
         counts[score / bin_width] += static_cast<double>(count);
       }
     }

@@ -16,13 +16,29 @@ Section claims_section(const std::vector<Claim>& claims) {
     table.rows.push_back({published, measured, holds ? kHolds : "does not hold"});
   }
   const auto holding = std::ranges::count(claims, true, &Claim::holds);
-  return {"Claims", fmt::format("Holding: {} of {}.", holding, counted(claims.size(), "claim")), std::move(table)};
+  return {"Claims", fmt::format("{} of the {} published claims held in these runs.", holding, claims.size()),
+          std::move(table)};
+}
+
+// Experiments of one setting each are the arms of a comparison, so their curves belong in one chart.
+void add_comparison(Page& page, const std::vector<Experiment>& experiments) {
+  constexpr std::size_t kMostArmPoints = 500;
+  const auto is_arm = [&](const Experiment& arm) {
+    return !arm.study.runs.empty() && arm.study.swept.empty() && arm.study.measure == experiments[0].study.measure;
+  };
+  if (experiments.size() < 2 || !std::ranges::all_of(experiments, is_arm)) return;
+  Chart chart{"generation", in_words(experiments[0].study.measure)};
+  for (const auto& [name, title, study] : experiments) {
+    chart.series.push_back(curve_of(summarise(study)[0], study.measure, title, kMostArmPoints));
+  }
+  page.sections.push_back({"Side by side", "Means over the repeats, in their 95% intervals.", Charts{{chart}}});
 }
 
 }  // namespace
 
 std::string reproduction_page(const Reproduction& reproduction) {
   Page page{reproduction.title, "A published study beside its reproduction", {claims_section(reproduction.claims)}};
+  add_comparison(page, reproduction.experiments);
   for (const auto& [name, title, study] : reproduction.experiments) {
     // Twice the usual share, as this page has no replay and no programs.
     std::vector<Section> parts = study_sections(study, 2 * kPageNumbers / reproduction.experiments.size());

@@ -17,7 +17,9 @@ bool is_share(std::string_view name) {
 }
 
 std::string result_text(std::string_view name, double number) {
-  return is_share(name) && !std::isnan(number) ? fmt::format("{:.1f}%", 100 * number) : number_text(number);
+  // Student's interval may overshoot what a share can be.
+  return is_share(name) && !std::isnan(number) ? number_text(100 * std::clamp(number, 0.0, 1.0)) + '%'
+                                               : number_text(number);
 }
 
 std::string interval_text(const NamedEstimate& result) {

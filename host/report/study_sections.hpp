@@ -16,6 +16,12 @@ namespace evopulse::report {
 // How many numbers a page's curves may hold in all. Results, histograms and tables get shares of it as well.
 inline constexpr std::size_t kPageNumbers = 80'000;
 
+// One column's mean over the repeats, by generation.
+Series curve_of(const Summary& summary, const std::string& column, std::string name, std::size_t most_points);
+
+// The history of the repeat that ran longest.
+const History& longest_history(const Summary& summary);
+
 // Each column of the history by generation, with a curve for each setting.
 Section curves_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers);
 

@@ -60,6 +60,12 @@ std::size_t source_of(const ProgramView& view, const np::Node& node) {
   return view.channels.empty() ? node.channel : view.channels[node.channel].source;
 }
 
+std::pair<int, int> samples_read(const np::FunctionInfo& function, const np::Operands& operands, int length) {
+  const auto at = np::rules::reading_of(nullptr, length, operands[0], operands[1], 0, 0, 0);
+  if (function.has(np::uses::kRange)) return {at.first, at.first + at.count - 1};
+  return function.has(np::uses::kPoint) ? std::pair{at.position, at.position} : std::pair{0, length - 1};
+}
+
 // By the signal's own channel that they are read from.
 std::map<std::size_t, std::vector<ReadRange>> ranges_read(std::span<const ProgramView> programs,
                                                           const np::Signals& signal, int pulses) {
@@ -72,11 +78,9 @@ std::map<std::size_t, std::vector<ReadRange>> ranges_read(std::span<const Progra
       const np::Node& node = view.program->nodes[index];
       const np::FunctionInfo& function = np::info(node.function);
       if (!function.reads_signal()) continue;
-      const auto at = np::rules::reading_of(nullptr, length, operands[index][0], operands[index][1], 0, 0, 0);
-      const bool is_point = function.has(np::uses::kPoint) && !function.has(np::uses::kRange);
+      const auto [first, last] = samples_read(function, operands[index], length);
       ranges[source_of(view, node)].push_back(
-          {place, fmt::format("#{} {}", index, function.name), is_point ? at.position : at.first,
-           is_point ? at.position : at.first + at.count - 1,
+          {place, fmt::format("#{} {}", index, function.name), first, last,
            index < view.credit.size() ? std::round(view.credit[index] * 100) / 100.0 : 1});
     }
   }
@@ -140,7 +144,7 @@ Section examples_section(const np::Model& model, std::span<const ProgramView> pr
   }
   std::string note =
       "Training signals of each class. Shading and bars mark what the programs read of the bold one on "
-      "their last pulse; a filter also reaches a little beyond its range.";
+      "their last pulse; a filter also sees the samples around its range.";
   if (traced.size() < model.programs.size())
     note += fmt::format(" The first {} are traced.", counted(traced.size(), "program"));
   if (sources.size() < training.channels) {

@@ -14,7 +14,7 @@
 namespace evopulse::report {
 namespace {
 
-// Nodes and arcs, for all programs together. Each takes about half a kilobyte and a twentieth of a millisecond.
+// Nodes and arcs, for all programs together. Each takes about half a kilobyte.
 constexpr std::size_t kMostGraphParts = 2000;
 constexpr std::size_t kMostPartsOfLargeModel = 600;
 
@@ -95,7 +95,10 @@ std::string np_page(const Study& study, const Dataset* training) {
   } else if (const Run* best = best_run(study, "train_accuracy")) {
     own = model_sections(study, *best, training);
   }
-  return study_page("Neural Programming", study, std::move(own));
+  std::string title = "Neural Programming";
+  if (training != nullptr)
+    title += fmt::format(" on {} of {} classes", counted(training->size(), "signal"), training->classes.size());
+  return study_page(std::move(title), study, std::move(own));
 }
 
 }  // namespace evopulse::report

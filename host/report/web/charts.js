@@ -75,7 +75,7 @@ function xAxis({xLabel, series, categories, discrete}) {
   const values = [...new Set(series.flatMap(({x}) => x))].sort((a, b) => a - b);
   const [least, most] = [values[0], values.at(-1)];
   const ticks = {precision: values.every(Number.isInteger) ? 0 : undefined, maxTicksLimit: 11, maxRotation: 0};
-  if (!discrete) return axis(xLabel, {bounds: 'data', ticks: {...ticks, includeBounds: false}});
+  if (!discrete) return axis(xLabel, {min: least, max: most, ticks: {...ticks, includeBounds: false}});
   // A sweep whose values crowd at the low end is spread out by a logarithmic axis.
   if (least <= 0 || most < 16 * least || values[values.length >> 1] > most / 3) return axis(xLabel, {ticks});
   return axis(`${xLabel} (log scale)`, {

@@ -1,8 +1,11 @@
 // Builds the page from the sections that page.hpp describes.
 
 function drawTiles({tiles, small}) {
-  const tile = ({label, value, detail}) => box(
-      small ? 'tile' : 'tile card', element('span', {}, label), element('b', {}, value), element('small', {}, detail));
+  const tile = ({label, value, detail}) =>
+      box(!small                ? 'tile card' :
+              value.length > 40 ? 'tile long' :
+                                  'tile',
+          element('span', {}, label), element('b', {}, value), element('small', {}, detail));
   return box(small ? 'tiles small card' : 'tiles', ...tiles.map(tile));
 }
 

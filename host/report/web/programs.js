@@ -6,12 +6,12 @@ const BAR_HEIGHT = 13;
 function programCard({title, detail, svg}) {
   const graph = picture(svg);
   const figure = card(capitalised(title), detail, box('graph', graph));
-  figure.classList.toggle('wide', parseFloat(graph.getAttribute('width')) > 620);
+  figure.classList.toggle('wide', parseFloat(graph.getAttribute('width')) > 700);
   return figure;
 }
 
 function drawPrograms({programs, scale}) {
-  const gallery = box('grid');
+  const gallery = box('grid dense');
   const more = element('button', {className: 'more', onclick: () => show(24)}, 'Show more');
 
   function show(count) {
@@ -56,10 +56,10 @@ function drawRangeBars({ctx: pen, scales: {x}, chartArea}, ranges, nameOf) {
   pen.restore();
 }
 
-function exampleConfiguration({signals}, [suggestedMin, suggestedMax], ranges, nameOf) {
+function exampleConfiguration({signals}, [min, max], ranges, nameOf) {
   const datasets = signals.map((signal, index) => ({
                                  data: pointsOf(signal),
-                                 borderColor: faded(theme('accent'), index === 0 ? 1 : 0.35),
+                                 borderColor: index === 0 ? theme('accent') : faded(theme('faint'), 0.45),
                                  borderWidth: index === 0 ? 1.8 : 1,
                                  pointRadius: signal.x.length === 1 ? 3 : 0,
                                }));
@@ -74,9 +74,12 @@ function exampleConfiguration({signals}, [suggestedMin, suggestedMax], ranges, n
       events: [],
       layout: {padding: {top: MOST_BARS * BAR_HEIGHT + 4}},
       scales: {
-        x: axis(
-            'sample', {bounds: 'data', ticks: {precision: 0, maxTicksLimit: 8, maxRotation: 0, includeBounds: false}}),
-        y: axis('value', {suggestedMin, suggestedMax, ticks: {maxTicksLimit: 5}}),
+        x: axis('sample', {
+          min: 0,
+          max: Math.max(...signals.map(({x}) => x.at(-1)), 1),
+          ticks: {precision: 0, maxTicksLimit: 8, maxRotation: 0, includeBounds: false}
+        }),
+        y: axis('value', {min, max, ticks: {maxTicksLimit: 7, includeBounds: false}}),
       },
     },
   };
