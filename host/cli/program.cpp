@@ -28,6 +28,7 @@ void define_commands(Command program) {
   const Command ant = program.group("ant", "Evolve, score and draw ants that follow a food trail");
   add_ant_evolve(ant);
   add_ant_score(ant);
+  add_ant_show(ant);
 
   const Command np = program.group("np", "Train and use Neural Programming classifiers of signals");
   add_np_train(np);
