@@ -4,6 +4,7 @@ project(evopulse VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A GPU batch evaluator 
 set(EVOPULSE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if the toolkit is found")
 option(EVOPULSE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EVOPULSE_MPI "Build evopulse-mpi if MPI is found" ON)
+option(EVOPULSE_PYTHON "Build the Python module; pip turns this on" OFF)
 option(EVOPULSE_REQUIRE_GPU "Tests that need a GPU fail without one" OFF)
 option(EVOPULSE_WERROR "Treat warnings as errors" OFF)
 
@@ -31,6 +32,9 @@ configure_file(cmake/evopulse_build.hpp.in generated/evopulse_build.hpp)
 
 add_subdirectory(kernels)
 add_subdirectory(host)
+if(EVOPULSE_PYTHON)
+  add_subdirectory(host/python)
+endif()
 
 if(NOT SKBUILD)
   include(cmake/Install.cmake)
