@@ -16,7 +16,7 @@
 namespace evopulse::np {
 namespace {
 
-constexpr std::array kRecipes{&kPaperRecipe};
+constexpr std::array kRecipes{&kPaperRecipe, &kBoostedRecipe};
 
 const Recipe& recipe_of(const Settings& settings) {
   const auto* found = std::ranges::find(kRecipes, settings.recipe.value(), &Recipe::name);

@@ -1,0 +1,192 @@
+// The small orchestra. A few dozen labels cannot guide a hard search, but a large orchestra's scores on hundreds of
+// warped copies can: the small one learns to imitate those.
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "host/np/boosted/builder.hpp"
+#include "host/np/boosted/selection.hpp"
+
+namespace evopulse::np::boosted {
+namespace {
+
+constexpr std::size_t kMostRealLessons = 4096;
+constexpr std::size_t kLessonsWithCopies = 512;
+constexpr std::size_t kLessonsPerTap = 3;
+constexpr std::size_t kMostLessonValues = std::size_t{1} << 22U;
+constexpr double kLessonPenalty = 0.03;
+
+constexpr std::size_t kMostEvolvingValues = std::size_t{1} << 18U;
+constexpr std::size_t kMostEvolving = 512;
+constexpr std::size_t kFewestEvolving = 64;
+
+constexpr std::size_t kKeptOfPool = 4;
+constexpr std::size_t kFreshChannels = 32;
+constexpr double kNewChannelWorth = 0.5;  // deriving a channel costs a prediction as much as several nodes do
+
+// A tap of one of the pools' programs, with the nodes that it needs.
+struct Candidate {
+  Program part;
+  bool taken = false;
+};
+
+std::vector<Candidate> candidates_of(std::span<const Program> programs) {
+  std::vector<Candidate> candidates;
+  for (const Tap& tap : taps_of(programs)) {
+    const Program& program = programs[tap.program];
+    candidates.push_back({pruned(program, live_nodes(program, NodeSet().set(tap.node)))});
+  }
+  return candidates;
+}
+
+void graft(Program& program, const Program& part) {
+  const auto start = static_cast<std::int16_t>(program.nodes.size());
+  for (Node node : part.nodes) {
+    for (std::int16_t& input : node.inputs) input = input == kNoInput ? kNoInput : input + start;
+    program.nodes.push_back(node);
+  }
+}
+
+class Distiller final : public Builder {
+ public:
+  Distiller(const Backend& backend, Labelled lessons, Matrix scores, Blueprint blueprint)
+      : backend_(backend),
+        blueprint_(std::move(blueprint)),
+        search_(backend, blueprint_.rules, blueprint_.effort),
+        lessons_(std::move(lessons)),
+        evolving_(slice(lessons_.signals, 0, evolving_size(lessons_))),
+        scores_(std::move(scores)),
+        targets_(scores_),
+        biases_(centre_columns(targets_)),
+        penalty_(kLessonPenalty * static_cast<double>(lessons_.size())),
+        taps_(Matrix(0, lessons_.size())),
+        basis_(0, lessons_.size()),
+        residuals_(targets_) {}
+
+  Section propose() override {
+    const RandomKey key = blueprint_.key.split(sections_.size());
+    Random random(key);
+    std::vector<Channel> channels = joined(sections_).channels;
+    std::vector<bool> in_use(channels.size(), true);
+    std::ranges::copy(draw_channels(backend_, evolving_, kFreshChannels, random), std::back_inserter(channels));
+    in_use.resize(channels.size());
+
+    const Bank bank(backend_, channels, evolving_, blueprint_.rules.functions, random);
+    const std::vector<std::int32_t> classes = draw_classes(random);
+    const Round round{bank, evolving_, residuals_, classes, channels.size(), key};
+    const Section evolved{channels, search_.evolve(round, kKeptOfPool)};
+    ForwardSelection selection(backend_, basis_, residuals_, measure(evolved).values, penalty_);
+    std::vector<Candidate> candidates = candidates_of(evolved.programs);
+
+    Section section;
+    for (std::size_t count = 0; count < blueprint_.programs_in(sections_.size()); ++count) {
+      section.programs.push_back(compose(selection, candidates, in_use));
+      section.own_classes.push_back(kAllClasses);
+    }
+    section.channels = keep_used_channels(section.programs, channels);
+    return section;
+  }
+
+  Standing add(Section section) override {
+    taps_.append(measure(sections_.emplace_back(std::move(section))));
+    Matrix gram(taps_.values.rows(), taps_.values.rows());
+    add_gram(backend_, gram.view(), taps_.values);
+    const Matrix factor = inverse_factor(backend_, std::move(gram), penalty_);
+    basis_ = product(backend_, factor, taps_.values);
+    weights_ = product(backend_, factor.transposed(), product(backend_, basis_, targets_));
+    residuals_ = targets_;
+    add_product(backend_, residuals_.view(), taps_.values.transposed(), weights_, -1);
+    return {accuracy_of(scores_, residuals_, lessons_.labels),
+            sum_of_squares(residuals_) / std::max(sum_of_squares(targets_), 1e-30)};
+  }
+
+  const std::vector<Section>& sections() const override { return sections_; }
+
+  Weights round_weights() const override {
+    Weights result{.biases = biases_};
+    taps_.unscale(weights_, result);
+    return result;
+  }
+
+ private:
+  static std::size_t evolving_size(const Labelled& lessons) {
+    const std::size_t affordable = kMostEvolvingValues / mean_length(lessons.signals);
+    return std::min(lessons.size(), std::clamp(affordable, kFewestEvolving, kMostEvolving));
+  }
+
+  ScaledTaps measure(const Section& section) const {
+    return ScaledTaps(measure_taps(backend_, section, lessons_.signals, blueprint_.rules.pulses));
+  }
+
+  // A class for each pool, in proportion to what is left to explain of it.
+  std::vector<std::int32_t> draw_classes(Random& random) const {
+    std::vector<double> totals = column_squares(residuals_);
+    std::partial_sum(totals.begin(), totals.end(), totals.begin());
+    const double offset = random.uniform();
+    std::vector<std::int32_t> classes;
+    for (std::size_t pool = 0; pool < kDistillingPools; ++pool) {
+      const double mark = totals.back() * (static_cast<double>(pool) + offset) / kDistillingPools;
+      classes.push_back(
+          static_cast<std::int32_t>(std::lower_bound(totals.begin(), totals.end() - 1, mark) - totals.begin()));
+    }
+    return classes;
+  }
+
+  // Fills one program with the candidates that gain most for each node.
+  Program compose(ForwardSelection& selection, std::span<Candidate> candidates, std::vector<bool>& in_use) const {
+    Program program;
+    while (true) {
+      std::optional<std::size_t> best;
+      double most = -1;
+      for (std::size_t index = 0; index < candidates.size(); ++index) {
+        const std::vector<Node>& nodes = candidates[index].part.nodes;
+        if (candidates[index].taken ||
+            std::ssize(program.nodes) + std::ssize(nodes) > blueprint_.rules.breeding.max_nodes)
+          continue;
+        double worth = selection.gain(index) / static_cast<double>(nodes.size());
+        for (const Node& node : nodes) worth *= is_tapped(node) && !in_use[node.channel] ? kNewChannelWorth : 1;
+        if (worth > most) best = index;
+        most = std::max(most, worth);
+      }
+      if (!best) return program;
+      selection.take(*best);
+      candidates[*best].taken = true;
+      graft(program, candidates[*best].part);
+      for (const Node& node : program.nodes) in_use[node.channel] = in_use[node.channel] || is_tapped(node);
+    }
+  }
+
+  Backend backend_;
+  Blueprint blueprint_;
+  Search search_;
+  Labelled lessons_;
+  Signals evolving_;  // the first of the lessons
+  Matrix scores_;
+  Matrix targets_;  // the scores less their means
+  std::vector<double> biases_;
+  double penalty_;
+
+  std::vector<Section> sections_;
+  ScaledTaps taps_;
+  Matrix basis_;
+  Matrix weights_;
+  Matrix residuals_;
+};
+
+}  // namespace
+
+Labelled lessons_for(const Corpus& training, std::size_t taps, RandomKey key) {
+  const std::size_t affordable = kMostLessonValues / (training.mean_length() * training.channels());
+  const std::size_t needed = kLessonsPerTap * taps;
+  Labelled lessons = training.balanced_sample(std::max(needed, std::min(affordable, kMostRealLessons)), key.split(0));
+  add_copies(lessons, std::max(needed, std::min(affordable, kLessonsWithCopies)), key.split(1));
+  return lessons;
+}
+
+std::unique_ptr<Builder> make_distiller(const Backend& backend, Labelled lessons, Matrix scores, Blueprint blueprint) {
+  return std::make_unique<Distiller>(backend, std::move(lessons), std::move(scores), std::move(blueprint));
+}
+
+}  // namespace evopulse::np::boosted
