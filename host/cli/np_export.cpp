@@ -22,8 +22,9 @@ void export_model(const ExportArguments& arguments) {
   if (arguments.to != "c" && arguments.to != "dot")
     throw InputError(fmt::format("--to must be c or dot, not '{}'", arguments.to));
   if (arguments.max_length.value_or(1) < 1) throw InputError("--max-length must be 1 or more");
-  if (std::error_code absent; std::filesystem::equivalent(arguments.out, arguments.model, absent)) {
-    throw InputError(fmt::format("--out {} would overwrite the model", arguments.out));
+  std::error_code absent;
+  if (arguments.out.ends_with(".json") || std::filesystem::equivalent(arguments.out, arguments.model, absent)) {
+    throw InputError(fmt::format("--out {} could overwrite the model; name a .{} file", arguments.out, arguments.to));
   }
   if (!arguments.out.empty()) require_writable(arguments.out);
   const np::Model model = np::load_model(arguments.model);
@@ -39,7 +40,7 @@ void add_np_export(Command parent) {
                                "  evopulse np export run/model.json --to c --prefix gesture --out gesture.c\n"
                                "  evopulse np export run/model.json --to dot | dot -Tsvg > model.svg");
   auto& arguments = command.state<ExportArguments>();
-  command.required("MODEL", arguments.model, "A model.json from np train");
+  command.required("MODEL", arguments.model, "A model.json from np train, or its folder");
   command.option("--to", arguments.to, "What to write", "c|dot");
   command.option("--out", arguments.out, "Write here, and not to standard output", "FILE");
   command.option("--prefix", arguments.prefix, "The start of every name in the C file", "NAME");

@@ -161,7 +161,7 @@ void add_np_predict(Command parent) {
                                "  evopulse np predict run/model.json GunPoint_TEST.tsv\n"
                                "  evopulse np predict run/model.json new.csv --probabilities > probabilities.csv");
   auto& arguments = command.state<PredictArguments>();
-  command.required("MODEL", arguments.model, "A model.json from np train");
+  command.required("MODEL", arguments.model, "A model.json from np train, or its folder");
   command.required("SIGNALS", arguments.signals, "A table (UCR or CSV), .ts, .arff or .npy file; labels are optional");
   arguments.backend.add_to(command);
   arguments.output.add_to(command);

@@ -155,3 +155,17 @@ def test_bad_options_are_refused(evopulse, tmp_path, options, cause):
     model = model_file(tmp_path, classes=["a", "b"], length=9)
     assert cause in evopulse.error("np", "export", model, *options)
     assert json.loads(model.read_text())["format"] == "evopulse-model"
+
+
+def test_the_manuals_example_runs_on_a_trained_model(evopulse, tmp_path, root):
+    evopulse("np", "train", "--generations", 2, "--out", "run")
+    evopulse("np", "export", "run/model.json", "--to", "c", "--prefix", "gesture", "--out", "gesture.c")
+    (tmp_path / "main.c").write_text(re.search("```c\n(.*?)```", (root / "docs/deploy.md").read_text(), re.DOTALL)[1])
+    run(tmp_path, tool("gcc"), *STRICT, "main.c", "gesture.c")
+    (tmp_path / "zeros.csv").write_text(",".join(["0"] * 256) + "\n")
+    assert run(tmp_path, "./a.out") == evopulse("np", "predict", "run", "zeros.csv")
+
+
+def test_graphviz_reads_the_picture(evopulse, tmp_path):
+    picture = evopulse("np", "export", random_model(tmp_path, 8, classes=AWKWARD_LABELS, length=9), "--to", "dot")
+    assert "@RULES@" in run(tmp_path, tool("dot"), "-Tsvg", input=picture)

@@ -177,6 +177,10 @@ Model model_from_text(std::string_view text, std::string_view source) {
 
 void save_model(const std::filesystem::path& path, const Model& model) { write_file(path, model_to_text(model)); }
 
-Model load_model(const std::filesystem::path& path) { return model_from_text(read_file(path), path.string()); }
+Model load_model(const std::filesystem::path& path) {
+  std::error_code unknown;
+  const std::filesystem::path file = std::filesystem::is_directory(path, unknown) ? path / "model.json" : path;
+  return model_from_text(read_file(file), file.string());
+}
 
 }  // namespace evopulse::np

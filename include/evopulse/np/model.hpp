@@ -166,7 +166,7 @@ std::string unseen_classes_note(const Confusion& confusion);
 std::string model_to_text(const Model& model);
 Model model_from_text(std::string_view text, std::string_view source = "the model");
 void save_model(const std::filesystem::path& path, const Model& model);
-Model load_model(const std::filesystem::path& path);
+Model load_model(const std::filesystem::path& path);  // the file, or the run folder that holds it
 
 struct ExportOptions {
   std::string prefix = "model";  // of every name in the file
