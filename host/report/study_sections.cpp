@@ -65,11 +65,23 @@ Section result_table(const Study& study, std::span<const Summary> summaries, std
 
 bool has_histograms(const Run& run) { return !run.history.rows.empty() && !run.history.rows[0].histogram.empty(); }
 
+// The best ant alone says little of a population.
+void add_last_generation(Summary& summary) {
+  for (const char* column : {"mean", "nonzero"}) {
+    std::vector<double> sample;
+    for (const Run& run : summary.runs) {
+      if (!run.history.rows.empty()) sample.push_back(run.history.rows.back().values[run.history.index_of(column)]);
+    }
+    summary.results.push_back({"final " + in_words(column), estimate(sample)});
+  }
+}
+
 }  // namespace
 
 std::vector<Section> study_sections(const Study& study, std::size_t numbers) {
   if (study.runs.empty()) throw InputError("a study without runs has no report");
-  const std::vector<Summary> summaries = summarise(study);
+  std::vector<Summary> summaries = summarise(study);
+  if (has_histograms(study.runs[0])) std::ranges::for_each(summaries, add_last_generation);
   std::vector<Section> sections;
   sections.push_back(summaries.size() == 1 ? result_tiles(summaries[0])
                                            : result_table(study, summaries, numbers / 160));
@@ -124,6 +136,7 @@ std::string which_run(const Study& study, const Run& run, std::string_view resul
     if (name != "seed") settings.push_back({name, value_of(run.settings, name)});
   }
   settings.push_back({"seed", static_cast<std::int64_t>(run.seed)});
+  if (result.starts_with("best_")) result.remove_prefix(5);
   return fmt::format("From the run with the highest {} ({}). ", in_words(result), settings_text(settings));
 }
 

@@ -34,8 +34,8 @@ std::string xml_escaped(std::string_view text) {
 
 std::string in_words(std::string_view name) {
   if (name == "best" || name == "mean") return std::string(name) + " score";
-  if (name == "nonzero") return "ants that ate";
-  if (name == "nonzero_mean") return "mean score of ants that ate";
+  if (name == "nonzero") return "non-zero ants";
+  if (name == "nonzero_mean") return "mean of non-zero ants";
   return replaced(name, '_', " ");
 }
 

@@ -87,7 +87,7 @@ function xAxis({xLabel, series, categories, discrete}) {
   });
 }
 
-function chartConfiguration(chart) {
+function chartConfiguration(chart, hidden, hasKey) {
   const {series, discrete, categories, yLabel} = chart;
   const colours = seriesColours(series.length);
   const isShare = /accuracy|success rate/.test(yLabel);
@@ -98,6 +98,7 @@ function chartConfiguration(chart) {
   const xText = ([{raw}]) => `${chart.xLabel} ${categories[raw.x] ?? plainNumber(raw.x)}`;
   const datasets = series.map((one, index) => ({
                                 label: one.name,
+                                hidden: hidden.has(one.name),
                                 data: pointsOf(one),
                                 borderColor: colours[index],
                                 backgroundColor: colours[index],
@@ -115,7 +116,8 @@ function chartConfiguration(chart) {
       scales: {
         x: xAxis(chart),
         y: axis(yLabel, {
-          suggestedMin: isShare ? Math.max(lowest, 0) : lowest,
+          suggestedMin: lowest,
+          min: lowest < 0 && series.every(({y}) => y.every((value) => value >= 0)) ? 0 : undefined,
           suggestedMax: highest,
           max: isShare && highest > 0.98 ? 1 : undefined,
           ticks: {callback: yText, maxTicksLimit: 8},
@@ -123,7 +125,7 @@ function chartConfiguration(chart) {
       },
       plugins: {
         legend: {
-          display: series.length > 1 && series.length <= 16,
+          display: !hasKey && series.length > 1 && series.length <= 12,
           position: 'bottom',
           labels: {boxWidth: 14, boxHeight: 3}
         },
@@ -133,15 +135,34 @@ function chartConfiguration(chart) {
   };
 }
 
+/** One key for charts that have the same series. A click hides a series in all of them. */
+function sharedKey(names, plots, hidden) {
+  const colours = seriesColours(names.length);
+  return box('key', ...names.map((name, index) => {
+    const tick = element('input', {type: 'checkbox', checked: true});
+    tick.style.accentColor = colours[index];
+    tick.onchange = () => {
+      tick.checked ? hidden.delete(name) : hidden.add(name);
+      for (const {chart} of plots) tick.checked ? chart?.show(index) : chart?.hide(index);
+    };
+    return element('label', {}, tick, name);
+  }));
+}
+
 function drawCharts({charts}) {
+  const names = charts[0]?.series.map(({name}) => name) ?? [];
+  const hasKey = charts.length > 1 && names.length > 1 && names.length <= 48 &&
+      charts.every(({series}) => series.length === names.length && series.every(({name}, at) => name === names[at]));
+  const hidden = new Set();
+  const plots = [];
   const figures = charts.map((chart) => {
     const {series, yLabel, xLabel} = chart;
-    const many =
-        series.length > 16 ? `${series.length} settings, from violet to yellow; point at one for its name` : '';
     const title = `${capitalised(yLabel)} by ${xLabel}`;
-    return card(
-        title, many || (series.length === 1 && chart.discrete ? series[0].name : ''),
-        plot(title, () => chartConfiguration(chart)));
+    const many = !hasKey && series.length > 12 ? 'point at a line for its setting' : '';
+    plots.push(plot(title, () => chartConfiguration(chart, hidden, hasKey)));
+    return card(title, series.length === 1 && chart.discrete ? series[0].name : many, plots.at(-1));
   });
-  return box(charts.length % 3 === 0 ? 'grid narrow' : 'grid', ...figures);
+  return box(
+      '', hasKey ? sharedKey(names, plots, hidden) : null,
+      box(charts.length % 3 === 0 ? 'grid narrow' : 'grid', ...figures));
 }

@@ -18,15 +18,17 @@ function fillWithImage(pen, {left, top, width, height}, image) {
   pen.drawImage(image, left, top, width, height);
 }
 
-/** An axis along `count` cells, with a tick in the middle of each. */
+/** An axis along `count` cells, with ticks in their middles. */
 const cellAxis = (label, count, name, options = {}) => axis(label, {
   min: -0.5,
   max: count - 0.5,
   grid: {display: false},
-  afterBuildTicks: (scale) => scale.ticks = Array.from({length: count}, (_, value) => ({value})),
-  ticks: {callback: name, autoSkipPadding: 10, maxRotation: 60},
+  offset: false,
+  ticks: {callback: name, precision: 0, includeBounds: false, autoSkipPadding: 10, maxRotation: 60},
   ...options,
 });
+
+const tickEveryCell = (scale) => scale.ticks = Array.from({length: scale.max + 0.5}, (_, value) => ({value}));
 
 const cellUnder = ({x, y}, {scales}) => [scales.x.getValueForPixel(x), scales.y.getValueForPixel(y)].map(Math.round);
 
@@ -43,7 +45,7 @@ function scoreMap({generations, counts}, binName, most, choose) {
         plugins: [backdrop((pen, _, chart) => fillWithImage(pen, chart.chartArea, image))],
         options: {
           scales: {
-            x: cellAxis('generation', generations.length, (column) => plainNumber(generations[column])),
+            x: cellAxis('generation', generations.length, (column) => generations[column]?.toLocaleString('en')),
             y: cellAxis('score', bins, binName),
           },
           onHover: (event, _, chart) =>
@@ -52,15 +54,18 @@ function scoreMap({generations, counts}, binName, most, choose) {
       }));
 }
 
-const scoreBars = (labels, data, most) => plot(
+const scoreBars = (bins, binName, data, most) => plot(
     'Scores in one generation',
     () => ({
       type: 'bar',
-      data:
-          {labels, datasets: [{label: 'ants', data: data(), backgroundColor: theme('accent'), categoryPercentage: 1}]},
+      data: {
+        labels: [...Array(bins).keys()],
+        datasets: [{label: 'ants', data: data(), backgroundColor: theme('accent'), categoryPercentage: 1}]
+      },
       options: {
+        plugins: {tooltip: {callbacks: {title: ([{dataIndex}]) => `score ${binName(dataIndex)}`}}},
         scales: {
-          x: axis('score', {type: 'category', grid: {display: false}, ticks: {maxTicksLimit: 10, maxRotation: 0}}),
+          x: cellAxis('score', bins, binName),
           y: axis('ants (log scale)', {
             type: 'logarithmic',
             min: 0.5,
@@ -94,9 +99,9 @@ function drawHistograms({binWidth, settings}) {
     const {counts} = histogram;
     const [, most] = extent(counts.flat());
     for (const canvas of figures.querySelectorAll('canvas')) Chart.getChart(canvas)?.destroy();
-    bars = scoreBars(counts[0].map((_, bin) => binName(bin)), () => counts[generation.valueAsNumber], most);
+    bars = scoreBars(counts[0].length, binName, () => counts[generation.valueAsNumber], most);
     const scale =
-        box('controls', ...colourScale(theme('heat').split(' '), '1 ant', `${plainNumber(most)} ants (log scale)`));
+        box('controls', ...colourScale(theme('heat').split(' '), 'few', `${plainNumber(most)} ants (log scale)`));
     figures.replaceChildren(
         card('Every generation', histogram.name, scoreMap(histogram, binName, most, showGeneration), scale),
         card('One generation', '', bars, box('controls', generation, caption)));
@@ -138,8 +143,8 @@ function drawConfusion({name, classes, counts}) {
     if (classes.length <= 16) writeCounts(pen, scales, counts, share);
   };
   const scales = {
-    x: cellAxis('predicted class', known, label),
-    y: cellAxis('true class', classes.length, label, {reverse: true}),
+    x: cellAxis('predicted class', known, label, {afterBuildTicks: tickEveryCell}),
+    y: cellAxis('true class', classes.length, label, {afterBuildTicks: tickEveryCell, reverse: true}),
   };
   const matrix = plot(
       name, () => ({type: 'scatter', plugins: [backdrop(paint)], options: {scales, onHover}}),
