@@ -5,7 +5,7 @@ const BAR_HEIGHT = 13;
 
 function programCard({title, detail, svg}) {
   const graph = picture(svg);
-  const figure = card(capitalised(title), detail, box('graph', graph));
+  const figure = card(capitalised(title), detail, box('drawing', graph));
   figure.classList.toggle('wide', parseFloat(graph.getAttribute('width')) > 700);
   return figure;
 }
