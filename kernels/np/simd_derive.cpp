@@ -1,6 +1,7 @@
 // Derives channels a tile at a time. Raw values are integers below 2^24, so floats hold them exactly, fused or not.
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "kernels/np/rules.hpp"
 #include "kernels/np/simd.hpp"
@@ -16,10 +17,38 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Rows of raw values are made this many at a time, and used while they are in the first-level cache.
-constexpr int kRawRows = 32;
+using Floats = hn::CappedTag<float, kLanes>;
+using Ints = hn::RebindToSigned<Floats>;
+using Words = hn::RebindToUnsigned<Floats>;
 
-// rules::channel_base for a whole tile, followed by a row of zeros that stands for everything outside.
+// Within 2^22 of this, consecutive floats are consecutive integers, so their bits need no conversion.
+constexpr float kBias = 0x1.8p23F;
+static_assert(3 * kMaxTapWeight * 65535 < 1 << 22);
+
+// Consecutive rows that have the same taps inside the tile. The other taps weigh 0, and point somewhere harmless.
+struct Stretch {
+  int end;
+  std::array<float, kTaps> weights;
+  std::array<std::ptrdiff_t, kTaps> distances;  // from the row itself, in items
+};
+
+Stretch stretch_from(int row, int rows, const Channel& channel) {
+  Stretch stretch{.end = rows};
+  for (int k = 0; k < kTaps; ++k) {
+    const int distance = (k - (kTaps / 2)) * channel.dilation;
+    if (row + distance >= rows) continue;
+    if (row + distance < 0) {
+      stretch.end = std::min(stretch.end, -distance);
+      continue;
+    }
+    stretch.end = std::min(stretch.end, rows - distance);
+    stretch.weights[k] = channel.dilation > 0 ? channel.weights[k] : int{k == kTaps / 2};
+    stretch.distances[k] = distance * kLanes;
+  }
+  return stretch;
+}
+
+// rules::channel_base for a whole tile.
 class BaseTile {
  public:
   explicit BaseTile(const DeriveTask& task)
@@ -27,7 +56,7 @@ class BaseTile {
     static thread_local LineBuffer<Sample> samples;
     static thread_local LineBuffer<float> values;
     samples_ = samples.reserve(static_cast<std::size_t>(rows_ + 1) * kLanes);
-    values_ = values.reserve(static_cast<std::size_t>(rows_ + 1) * kLanes);
+    values_ = values.reserve(static_cast<std::size_t>(rows_) * kLanes);
   }
 
   int rows() const { return rows_; }
@@ -40,30 +69,29 @@ class BaseTile {
     selected_ = &channel;
   }
 
-  // rules::channel_raw of the selected channel, for the rows [begin, end).
-  void convolve(int begin, int end, std::int32_t* HWY_RESTRICT raw) const {
-    const hn::CappedTag<float, kLanes> floats;
-    const hn::RebindToSigned<decltype(floats)> ints;
-    const int dilation = selected_->dilation;
-    std::array<float, kTaps> weights{};
-    if (dilation == 0) weights[kTaps / 2] = 1;
-    if (dilation != 0) std::ranges::copy(selected_->weights, weights.begin());
-    const auto outside = static_cast<std::uint32_t>(rows_ * kLanes);
+  // Calls `use(item, raw)` with each vector of rules::channel_raw for the selected channel.
+  template <class Use>
+  HWY_INLINE void convolve(const Use& use) const {
     const float* values = values_;
-    for (int row = begin; row < end; ++row, raw += kLanes) {
-      std::array<const float*, kTaps> taps;
-#pragma GCC unroll 9
-      for (int k = 0; k < kTaps; ++k) {
-        taps[k] = values + std::min(static_cast<std::uint32_t>((row + ((k - 4) * dilation)) * kLanes), outside);
+    for (int row = 0; row < rows_;) {
+      const Stretch stretch = stretch_from(row, rows_, *selected_);
+      const auto weights = stretch.weights;
+      const auto distances = stretch.distances;
+      const std::ptrdiff_t end = stretch.end * kLanes;
+      for (std::ptrdiff_t item = row * kLanes; item < end; item += hn::Lanes(Floats())) {
+        // In three short chains, since each multiply-add waits for the one before.
+        const auto three_taps = [&](int first) HWY_ATTR {
+          auto sum = hn::Set(Floats(), kBias);
+#pragma GCC unroll 3
+          for (int k = first; k < first + 3; ++k) {
+            sum = hn::MulAdd(hn::Set(Floats(), weights[k]), hn::Load(Floats(), values + (item + distances[k])), sum);
+          }
+          return hn::BitCast(Words(), sum);
+        };
+        const auto biased = hn::Add(hn::Add(three_taps(0), three_taps(3)), three_taps(6));
+        use(item, hn::BitCast(Ints(), hn::Sub(biased, hn::Set(Words(), 3 * std::bit_cast<std::uint32_t>(kBias)))));
       }
-      for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(floats)) {
-        auto sum = hn::Mul(hn::Set(floats, weights[0]), hn::Load(floats, taps[0] + lane));
-#pragma GCC unroll 8
-        for (int k = 1; k < kTaps; ++k) {
-          sum = hn::MulAdd(hn::Set(floats, weights[k]), hn::Load(floats, taps[k] + lane), sum);
-        }
-        hn::Store(hn::NearestInt(sum), ints, raw + lane);
-      }
+      row = stretch.end;
     }
   }
 
@@ -78,7 +106,6 @@ class BaseTile {
         values[lane] = static_cast<float>(value & -static_cast<std::int32_t>(row < lengths_[lane] - difference));
       }
     }
-    std::fill_n(values_ + (rows_ * kLanes), kLanes, 0.0F);
   }
 
   const DeriveTask& task_;
@@ -89,37 +116,37 @@ class BaseTile {
   const Channel* selected_ = nullptr;
 };
 
-void derive_channel(const BaseTile& base, const Channel& channel, Sample* HWY_RESTRICT samples) {
-  const std::int32_t offset = channel.offset;
-  const std::int32_t scale = channel.scale;
-  const std::int32_t reach = rules::channel_reach(scale);
-  HWY_ALIGN_MAX std::int32_t raw[kRawRows * kLanes];
-  for (int begin = 0; begin < base.rows(); begin += kRawRows) {
-    const int count = std::min(kRawRows, base.rows() - begin) * kLanes;
-    base.convolve(begin, begin + (count / kLanes), raw);
-    for (int i = 0; i < count; ++i) samples[i] = rules::channel_sample(raw[i], offset, scale, reach);
-    samples += count;
-  }
+// rules::channel_sample, by a saturating pack.
+void derive_channel(const BaseTile& base, const Channel& channel, Sample* samples) {
+  const auto offset = hn::Set(Ints(), channel.offset);
+  const auto scale = hn::Set(Ints(), channel.scale);
+  const auto most = hn::Set(Ints(), rules::channel_reach(channel.scale) + 1);
+  const auto least = hn::Neg(most);
+  const auto middle = hn::Set(Ints(), 32768);
+  const hn::Rebind<Sample, Ints> shorts;
+  base.convolve([=](std::ptrdiff_t item, hn::Vec<Ints> raw) HWY_ATTR {
+    const auto scaled = hn::ShiftRight<14>(hn::Mul(hn::Clamp(hn::Sub(raw, offset), least, most), scale));
+    hn::Store(hn::DemoteTo(shorts, hn::Add(scaled, middle)), shorts, samples + item);
+  });
 }
 
-// A block's sums are exact, and are added in a fixed order.
+// The sums of a block of rows are exact, and the blocks are added in a fixed order.
 RawSums measure_channel(const BaseTile& base, const std::int32_t* HWY_RESTRICT lengths) {
-  HWY_ALIGN_MAX std::int32_t raw[kRawRows * kLanes];
-  const std::int32_t shortest = *std::min_element(lengths, lengths + kLanes);
+  constexpr int kBlock = 32 * kLanes;
+  static thread_local LineBuffer<std::int32_t> buffer;
+  const int items = base.rows() * kLanes;
+  std::int32_t* raws = buffer.reserve(items);
+  base.convolve([=](std::ptrdiff_t item, hn::Vec<Ints> raw) HWY_ATTR { hn::Store(raw, Ints(), raws + item); });
+  for (int row = *std::min_element(lengths, lengths + kLanes); row < base.rows(); ++row) {
+    for (int lane = 0; lane < kLanes; ++lane) raws[(row * kLanes) + lane] &= -int{row < lengths[lane]};
+  }
   RawSums sums;
-  for (int begin = 0; begin < base.rows(); begin += kRawRows) {
-    const int rows = std::min(kRawRows, base.rows() - begin);
-    base.convolve(begin, begin + rows, raw);
-    for (int row = std::max(shortest - begin, 0); row < rows; ++row) {
-      for (int lane = 0; lane < kLanes; ++lane) {
-        raw[(row * kLanes) + lane] &= -static_cast<std::int32_t>(begin + row < lengths[lane]);
-      }
-    }
+  for (int begin = 0; begin < items; begin += kBlock) {
     std::int64_t sum = 0;
     std::int64_t squares = 0;
-    for (int i = 0; i < rows * kLanes; ++i) {
-      sum += raw[i];
-      squares += std::int64_t{raw[i]} * raw[i];
+    for (const std::int64_t raw : std::span(raws + begin, std::min(kBlock, items - begin))) {
+      sum += raw;
+      squares += raw * raw;
     }
     sums.sum += static_cast<double>(sum);
     sums.squares += static_cast<double>(squares);
