@@ -22,8 +22,8 @@ study = evopulse.evolve_programs(
     negative_error,
     targets=heights[train],
     functions=["CONSTANT", "ADD", "SUBTRACT", "AVERAGE", "OUTPUT"],
-    population=1000,
-    generations=60,
+    population=500,
+    generations=40,
 )
 
 (estimates,) = evopulse.ProgramEvaluator(signals[test]).responses([study.best])

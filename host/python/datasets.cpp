@@ -19,7 +19,12 @@ void add_signals(Dataset& data, const Input<float, 3>& signals) {
 }
 
 // The same signals, with the classes of `training` first, as testing needs them.
-Dataset with_classes_of(Dataset data, const Dataset& training) {
+Dataset as_test_of(Dataset data, const Dataset& training) {
+  const Schema ours = schema_of(data);
+  const Schema theirs = schema_of(training);
+  if (ours.channels != theirs.channels || (theirs.length != 0 && ours.length != theirs.length)) {
+    throw InputError("test: the signals must have the channels and the length of the training signals");
+  }
   std::vector<std::string> classes = training.classes;
   std::vector<std::uint32_t> places;
   for (const std::string& name : data.classes) {
@@ -72,7 +77,7 @@ void bind_datasets(nb::module_& module) {
       .def("labels", [](const Dataset& data) { return copy_to_array(data.labels); })
       .def("groups", [](const Dataset& data) { return copy_to_array(data.groups); })
       .def("schema", schema_of)
-      .def("with_classes_of", with_classes_of)
+      .def("as_test_of", as_test_of)
       .def("hold_out", [](const Dataset& data, double fraction, std::uint64_t seed) {
         Split split = hold_out(data, fraction, seed);
         return std::pair(std::move(split.training), std::move(split.validation));

@@ -94,6 +94,7 @@ class SharedProgramEvaluator {
 
   Output<float> responses(const std::vector<const Program*>& programs, int pulses) {
     const std::vector<np::Job> jobs = jobs_for(programs, pulses);
+    backend_.require_memory({.host = jobs.size() * signals_ * sizeof(float)}, "an array of all the responses");
     auto responses = new_array<float>({jobs.size(), signals_});
     in_slices(jobs.size(), safe_count(pulses), [&](std::size_t first, std::size_t count) {
       const std::lock_guard turn(mutex_);

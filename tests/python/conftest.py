@@ -37,4 +37,4 @@ def waves_file(waves, tmp_path):
 @pytest.fixture(scope="session")
 def tiny():
     """Settings that train a classifier in a few milliseconds."""
-    return {"programs_per_class": 2, "population": 16, "generations": 2}
+    return {"programs_per_class": 30, "population": 2, "generations": 1}

@@ -10,7 +10,7 @@ import evopulse as ep
 from evopulse import NeuralProgramClassifier
 
 
-@parametrize_with_checks([NeuralProgramClassifier(2, population=16, generations=2, threads=1)])
+@parametrize_with_checks([NeuralProgramClassifier(30, population=2, generations=1, threads=1)])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -20,6 +20,7 @@ def test_scikit_learns_checks(estimator, check):
     [
         np.array([10, 9, -1]),
         np.array(["10", "9", "b"]),
+        np.array(["1.1", "1.10", "1.2"]),
         np.array([2.0, 1.0, 3.0]),
         np.array([2**62, 2**62 + 1, 0]),
         np.array([True, False, True]),
@@ -58,7 +59,7 @@ def test_a_search_over_unequal_lengths_channels_and_gaps(waves, tiny):
     signals, kinds = waves
     ragged = [np.stack([np.ones(32), signal])[:, : 24 + index % 8] for index, signal in enumerate(signals)]
     ragged[0][1, 5] = np.nan
-    search = GridSearchCV(NeuralProgramClassifier(**tiny), {"programs_per_class": [1, 2]}, cv=2, error_score="raise")
+    search = GridSearchCV(NeuralProgramClassifier(**tiny), {"programs_per_class": [30, 40]}, cv=2, error_score="raise")
     assert search.fit(ragged, kinds).best_score_ > 0.8
 
 
@@ -67,8 +68,6 @@ def test_bad_input_names_its_argument(waves, tiny):
     classifier = NeuralProgramClassifier(**tiny)
     with pytest.raises(ValueError, match=r"^y: .*59 labels"):
         classifier.fit(signals, kinds[1:])
-    with pytest.raises(ValueError, match=r"^y: some labels spell one number"):
-        classifier.fit(signals, np.array(["1", "1.0", "2"])[kinds])
     with pytest.raises(ValueError, match=r"^X: .*channels"):
         classifier.fit(signals, kinds).predict(np.zeros((1, 2, 32)))
     with pytest.raises(ValueError, match="pulses takes one value"):
@@ -80,6 +79,15 @@ def test_a_test_set_is_matched_by_label_not_by_index(waves, tiny):
     study = ep.train(ep.Dataset(signals, kinds), ep.Dataset(signals[kinds == 2], kinds[kinds == 2]), **tiny)
     accuracy = np.mean(study.best.predict(signals[kinds == 2]) == 2)
     assert study.runs[0].results["test_accuracy"] == accuracy > 0.8
+    with pytest.raises(ep.InputError, match=r"^test: .*length"):
+        ep.train(ep.Dataset(signals, kinds), ep.Dataset(signals[:, 1:], kinds))
+
+
+def test_masked_samples_are_gaps(waves, tiny):
+    signals, kinds = waves
+    masked = np.ma.masked_greater(signals, 170)
+    classifier = NeuralProgramClassifier(**tiny).fit(signals, kinds)
+    assert np.array_equal(classifier.predict_proba(masked), classifier.predict_proba(masked.filled(np.nan)))
 
 
 def test_reading_a_spreadsheet(tmp_path):

@@ -126,4 +126,4 @@ def test_everything_draws_itself(waves, tiny):
         assert ElementTree.fromstring(study.best._repr_svg_()).tag.endswith("svg")
         for shown in (study, study.runs[-1]):
             frame = shown._repr_html_()
-            assert frame.count("<") == 2 and "<svg" in html.unescape(frame)
+            assert frame.count("<") == 2 and shown.report() in html.unescape(frame)

@@ -29,6 +29,7 @@ class OnlyDLPack:
         unaligned,
         np.ndarray.tolist,
         OnlyDLPack,
+        lambda array: list(map(ep.Ant, array)),
     ],
 )
 def test_every_form_of_weights_scores_alike(weights, form):
@@ -64,7 +65,7 @@ def test_trails_add_up_and_an_ant_walks_as_it_scores(weights):
 def test_a_bad_weight_is_named_with_its_place_in_the_whole_array(value):
     weights = np.zeros((5000, 7, 8), np.float32)
     weights[4321, 2, 3] = value
-    with pytest.raises(ValueError, match=r"^weights: .*4321"):
+    with pytest.raises(ValueError, match=r"^weights\[4321\]\[2\]\[3\]"):
         ep.AntEvaluator(backend="reference", threads=1).score(weights)
 
 
@@ -81,7 +82,7 @@ def test_a_bad_weight_is_named_with_its_place_in_the_whole_array(value):
     ],
 )
 def test_what_is_not_ants_is_refused(bad):
-    with pytest.raises(ep.InputError, match=r"^weights: "):
+    with pytest.raises(ep.InputError, match=r"^weights"):
         ep.AntEvaluator().score(bad)
 
 

@@ -1,6 +1,7 @@
 import functools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import evopulse as ep
@@ -14,7 +15,7 @@ def tournament(fitness, count, rng, size=4):
 
 
 def same_tables(first, second):
-    return first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
+    return pd.DataFrame(first).equals(pd.DataFrame(second))
 
 
 def highest(responses):
@@ -47,6 +48,11 @@ def test_a_callback_sees_every_generation_and_ends_only_its_run(evolve):
     study = evolve(repeats=2, callback=lambda row: rows.append(row) or (row["seed"], row["generation"]) == (1, 2))
     assert [run.history["generation"][-1] for run in study.runs] == [2, 5]
     assert sorted(row["generation"] for row in rows) == sorted(study.history["generation"])
+
+
+def test_only_true_ends_a_run():
+    assert len(ep.evolve_ants(callback=len, **SMALL).history["generation"]) == 5
+    assert len(ep.evolve_ants(callback=lambda row: np.int64(1) > 0, **SMALL).history["generation"]) == 1
 
 
 def test_own_selection_sweeps_and_each_run_is_as_it_would_be_alone(evolve):

@@ -14,6 +14,7 @@ from .errors import InputError
 _HOST_DEVICES = (1, 3)  # DLPack's numbers: ordinary and pinned memory
 _CUDA_DEVICE = 2
 _LEGACY_DEFAULT_STREAM = 1
+_FLOATS = (np.dtype(np.float32), np.dtype(np.float64))
 
 
 class SupportsDLPack(Protocol):
@@ -38,6 +39,9 @@ def is_on_host(array: Any) -> bool:
 
 def host_array(array: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """Real numbers in C order, copied only if need be. With no `dtype`: float32 if that holds them, else float64."""
+    is_plain = type(array) is np.ndarray and array.flags.c_contiguous and array.flags.aligned
+    if is_plain and array.dtype in (_FLOATS if dtype is None else (dtype,)):
+        return np.asarray(array)
     if not is_on_host(array):
         raise InputError("must be in host memory, not on a GPU")
     try:

@@ -3,6 +3,8 @@
 import difflib
 import functools
 import inspect
+import itertools
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -18,6 +20,7 @@ Operators: TypeAlias = Function | Sequence[Function | None] | Mapping[str, Funct
 _Documented = TypeVar("_Documented", bound=Function)
 
 _PLAIN = (bool, int, float, str, type(None))
+_PAST_ANY_SWEEP = 2_000_000  # the library refuses this many values, so a huge range need not be unrolled
 _CONTROLS = {
     "repeats": (1, "Runs of each setting, with the seeds seed, seed + 1, ..."),
     "callback": (None, "Gets a dict after each generation of each run; returning True ends that run"),
@@ -60,18 +63,20 @@ def make_request(options: "list[_core.Option]", given: Mapping[str, Any]) -> _co
     control = request.control
     control.use(open_backend(controls["backend"], controls["device"], controls["threads"]))
     control.repeats = whole_number("repeats", controls["repeats"], low=1)
-    control.out = controls["out"] or ""
+    control.out = os.fspath(controls["out"] or "")
     control.force = bool(controls["force"])
     control.resume = bool(controls["resume"])
     control.checkpoint_seconds = float(controls["checkpoint_seconds"])
     if (callback := controls["callback"]) is not None:
         _require_callable("callback", callback)
-        request.on_generation = lambda settings, columns, row: bool(callback(settings | _history_row(columns, row)))
+        request.on_generation = functools.partial(_wants_stop, callback)
     return request
 
 
-def _history_row(columns: list[str], values: list[float]) -> dict[str, float]:
-    return {**dict(zip(columns, values, strict=True)), "generation": int(values[0])}
+def _wants_stop(callback: Function, settings: dict[str, Any], columns: list[str], values: list[float]) -> bool:
+    answer = callback({**settings, **dict(zip(columns, values, strict=True)), "generation": int(values[0])})
+    # Not just anything true: a callback that ends by writing a line returns that line's length.
+    return answer is True or answer is np.True_
 
 
 def _is_many(value: object) -> bool:
@@ -79,7 +84,7 @@ def _is_many(value: object) -> bool:
 
 
 def sweep_values(name: str, given: Any, is_list: bool) -> "list[_core.Value]":
-    values = list(given) if _is_many(given) else [given]
+    values = list(itertools.islice(given, _PAST_ANY_SWEEP)) if _is_many(given) else [given]
     if is_list:
         lists = values if any(map(_is_many, values)) else [values]
         values = [
@@ -114,7 +119,7 @@ def named_operators(
     else:
         listed: Sequence[Any] = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
         named = [("" if function is None else name_of(role, function), function) for function in listed]
-    if not named or len(dict(named)) < len(named):
+    if not named or len(dict(named)) < len(named) or dict(named).get("") is not None:
         raise InputError(f"{role} needs operators with different names; name them in a dict")
     for _, function in named:
         if function is not None:

@@ -86,9 +86,9 @@ Trails: TypeAlias = Path | Trail | Iterable[Path | Trail]
 
 
 def _load(trails: Trails, steps: int | None = None) -> tuple[Trail, ...]:
-    sources = [trails] if isinstance(trails, str | os.PathLike | Trail) else list(trails)
-    if not sources:
-        raise InputError("trails: there are none")
+    sources = list(trails) if isinstance(trails, Iterable) and not isinstance(trails, str) else [trails]
+    if not sources or not all(isinstance(source, str | os.PathLike | Trail) for source in sources):
+        raise InputError("trails must be a name, a file, a Trail or a list of them; Trail.from_grid takes a matrix")
     return tuple(Trail(source, steps) for source in sources)
 
 
@@ -118,7 +118,7 @@ class Ant:
 
     def save(self, path: Path) -> None:
         """Writes a file for `evopulse ant score` and `evopulse ant show`."""
-        self._native.save(path)
+        self._native.save(os.fspath(path))
 
     @property
     def weights(self) -> NDArray[np.float32]:
@@ -150,6 +150,9 @@ class Ant:
         return self._native.svg(_natives(self.trails))
 
     _repr_svg_ = to_svg
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.weights, dtype)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ant) and np.array_equal(self.weights, other.weights)
@@ -209,6 +212,8 @@ class AntEvaluator:
                     raise InputError(f"must have the shape (ants, H + 2, H + 3), not {tuple(weights.shape)}")
                 return in_framework(self._native.score_on_gpu(capsule), framework_of(weights))
             array = host_array(weights)
+            if array.ndim == 3:
+                return self._native.score(array)
             if array.ndim < 2 or 0 in array.shape[-2:]:
                 raise InputError(f"must have the shape (ants, H + 2, H + 3), not {array.shape}")
             return self._native.score(array.reshape(-1, *array.shape[-2:])).reshape(array.shape[:-2])
@@ -281,6 +286,8 @@ def evolve_ants(
 
 def last_population(run: Run[Ant]) -> NDArray[np.float32]:
     """The weights of the ants that a run scored last, island after island. Needs `keep_population=True`."""
+    if not isinstance(run, Run):
+        raise TypeError(f"run must be one of a study's runs, not a {type(run).__name__}")
     if not run._native.has_states:
         raise InputError("run: it did not keep its ants; give evolve_ants keep_population=True")
     return _core.last_population(run._native)

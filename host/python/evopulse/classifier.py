@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils import check_random_state
+    from sklearn.utils import assert_all_finite, check_random_state
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 except ImportError as error:
     raise ImportError("NeuralProgramClassifier needs scikit-learn 1.6 or later: install evopulse[sklearn]") from error
 
 from . import _core
-from ._convert import Path, is_on_host
+from ._convert import Path, host_array, is_on_host
 from ._request import sweep_values
 from .datasets import Dataset, Signals, is_ragged, native_signals
 from .errors import InputError, naming
@@ -91,17 +91,17 @@ class NeuralProgramClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         labels = column_or_1d(y, warn=True)
+        assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
         classes, indices = np.unique(labels, return_inverse=True)
         with naming("y"):
-            spellings = np.array([str(label) for label in classes], object)
-            data.set_labels(spellings[indices].tolist())
-            if len(data.classes) < len(classes):
-                raise InputError(
-                    "some labels spell one number in different ways, and a model file cannot tell them apart"
-                )
+            spellings = [str(label) for label in classes]
+            data.set_labels([spellings[index] for index in indices])
+            if len(data.classes) < len(classes):  # to a model, "1.1" and "1.10" are one number unless they are quoted
+                spellings = list(map(repr, spellings))
+                data.set_labels([spellings[index] for index in indices])
 
-        run = train(Dataset._wrap(data), **options).runs[0]
+        run = train(Dataset._wrap(data), **options).best_run
         self.classes_ = classes
         # A model orders its classes in its own way.
         self._model_class = np.array([data.classes.index(spelling) for spelling in spellings])
@@ -146,6 +146,8 @@ class NeuralProgramClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     def _signals(self, X: Any, reset: bool) -> _core.Dataset:
         if isinstance(X, Dataset):
             X = X.signals
+        if isinstance(X, np.ma.MaskedArray):
+            X = host_array(X)  # scikit-learn would drop the mask
         # Only a table has features in scikit-learn's sense. The model checks the other forms itself.
         is_table = (
             is_on_host(X) and not is_ragged(X) and len(X.shape if hasattr(X, "shape") else np.asarray(X).shape) < 3

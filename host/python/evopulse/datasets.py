@@ -65,7 +65,7 @@ def _one_for_each(items: Any, data: _core.Dataset) -> NDArray[Any]:
     array = np.asarray(items)
     if array.shape != (len(data),):
         raise InputError(f"must have one for each of the {len(data)} signals, not the shape {array.shape}")
-    if any(item is None or item != item for item in array.tolist()):
+    if any(str(item) in ("None", "nan", "NaT", "<NA>") and not isinstance(item, str) for item in array):
         raise InputError("some are missing")
     return array
 
@@ -131,21 +131,25 @@ class Dataset:
         return f"<Dataset: signals {len(self)}, channels {self._native.channels}, classes {len(self._native.classes)}>"
 
 
+def _column(name_or_number: str | int | None) -> str:
+    return "" if name_or_number is None else str(name_or_number)
+
+
 def read_dataset(
     path: Path,
     *,
     like: "Dataset | Model | None" = None,
-    label_column: str | int = "",
+    label_column: str | int | None = None,
     ignore_columns: str | int | list[str | int] | None = None,
-    group_column: str | int = "",
-    recording_column: str | int = "",
-    time_column: str | int = "",
+    group_column: str | int | None = None,
+    recording_column: str | int | None = None,
+    time_column: str | int | None = None,
     window: int = 0,
     stride: int = 0,
     header: bool | None = None,
     decimal_mark: str | None = None,
     keep_columns: bool = False,
-    labels_file: Path = "",
+    labels_file: Path | None = None,
 ) -> Dataset:
     """Reads a UCR table, or a CSV, .ts, .arff or .npy file, with the options of `evopulse np inspect`.
 
@@ -155,16 +159,16 @@ def read_dataset(
         raise InputError(f"decimal_mark must be '.' or ',', not {decimal_mark!r}")
     ignored = [ignore_columns] if isinstance(ignore_columns, str | int) else ignore_columns or []
     options = _core.ReadOptions()
-    options.label_column = str(label_column)
+    options.label_column = _column(label_column)
     options.ignore_columns = list(map(str, ignored))
-    options.group_column = str(group_column)
-    options.recording_column = str(recording_column)
-    options.time_column = str(time_column)
+    options.group_column = _column(group_column)
+    options.recording_column = _column(recording_column)
+    options.time_column = _column(time_column)
     options.window = whole_number("window", window)
     options.stride = whole_number("stride", stride)
     options.header = header
     options.decimal_mark = decimal_mark or "\0"
     options.keep_columns = bool(keep_columns)
-    options.labels_file = labels_file
+    options.labels_file = labels_file or ""
     options.expected = None if like is None else like._native.schema()
     return Dataset._wrap(_core.read_dataset(path, options))

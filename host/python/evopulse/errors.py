@@ -1,8 +1,5 @@
 """The library's errors. Each is also the built-in exception that fits it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class Error(Exception):
     """The work failed. The message is one line that names the cause."""
@@ -24,10 +21,15 @@ class StorageError(Error, OSError):
     """A file could not be written."""
 
 
-@contextmanager
-def naming(argument: str) -> Iterator[None]:
-    """Puts the argument's name before the message of an InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{argument}: {error}") from None
+class naming:
+    """In a `with` block, makes the message of an InputError start with the argument's name."""
+
+    def __init__(self, argument: str) -> None:
+        self.argument = argument
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, InputError) and not str(error).startswith((f"{self.argument} ", f"{self.argument}[")):
+            error.args = (f"{self.argument}: {error}",)

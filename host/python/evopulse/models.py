@@ -14,21 +14,23 @@ from .programs import Program
 
 
 class Model:
-    """A trained classifier, from the text of a model.json. It never changes, and threads may share it."""
+    """A trained classifier, from `train`, `Model.load` or `Model.from_json`. It never changes."""
 
-    def __init__(self, text: str) -> None:
-        self._adopt(_core.Model.parse(text))
-
-    def _adopt(self, native: _core.Model) -> None:
+    def __init__(self, native: _core.Model) -> None:
+        if not isinstance(native, _core.Model):
+            raise TypeError("a Model comes from train, Model.load or Model.from_json")
         self._native = native
         self._predictors: dict[tuple[str, int, int], _core.Predictor] = {}
 
     @classmethod
     def load(cls, path: Path) -> "Model":
         """Reads a model that Python or `evopulse np train --out` wrote."""
-        model = cls.__new__(cls)
-        model._adopt(_core.Model.load(path))
-        return model
+        return cls(_core.Model.load(path))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Model":
+        """From the text of such a file."""
+        return cls(_core.Model.parse(text))
 
     def save(self, path: Path) -> None:
         """Writes a file for `evopulse np predict` and `evopulse np export`."""
@@ -69,6 +71,7 @@ class Model:
             return self._predictors[hardware].predict(data)
 
     def to_json(self) -> str:
+        """The text that `save` writes."""
         return self._native.text()
 
     def to_c(self, prefix: str = "model", max_length: int = 0) -> str:
@@ -89,7 +92,7 @@ class Model:
     _repr_svg_ = to_svg
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.to_json(),)
+        return Model.from_json, (self.to_json(),)
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.classes)} classes, with {self.nodes} live nodes>"

@@ -100,13 +100,15 @@ def native_programs(programs: Iterable[Program]) -> list[_core.Program]:
 
 
 def random_programs(
-    count: int, *, functions: Sequence[str] | None = None, channels: int = 1, seed: int = 1
+    count: int, *, functions: str | Sequence[str] = "all", channels: int = 1, seed: int = 1
 ) -> list[Program]:
     """Programs as evolution starts with them, made of the named functions or of all."""
-    names = functions.split(",") if isinstance(functions, str) else list(functions or _core.functions())
+    names = functions.split(",") if isinstance(functions, str) else list(functions)
+    if not names:
+        raise InputError("functions: there are none")
     natives = _core.random_programs(
-        whole_number("count", count),
-        names,
+        whole_number("count", count, high=10_000_000),
+        list(_core.functions()) if names == ["all"] else names,
         whole_number("channels", channels, 1, 65535),
         whole_number("seed", seed, high=2**53 - 1),
     )

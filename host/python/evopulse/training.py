@@ -33,7 +33,7 @@ class _Classification:
     merit = "train_accuracy"
 
     def best(self, run: _core.Run) -> Model:
-        return Model(run.best)
+        return Model.from_json(run.best)
 
     def page(self, study: _core.Study) -> str:
         return _core.np_page(study, None if self.training is None else self.training._native)
@@ -94,7 +94,7 @@ def _make_problem(training: Dataset | Path | None, test: Dataset | Path | None, 
     if test is not None:
         if validation:
             raise InputError("give test or validation, not both")
-        problem.test = _labelled("test", test, training)._native.with_classes_of(training._native)
+        problem.test = _labelled("test", test, training)._native.as_test_of(training._native)
     elif validation:
         problem.training, problem.test = training._native.hold_out(validation, _core.validation_seed)
     return problem
