@@ -17,6 +17,16 @@ bool is_timed(const FunctionInfo& function) { return function.has(uses::kPulse) 
 
 bool is_steady(const Node& node) { return node.inputs == Node().inputs && !is_timed(info(node.function)); }
 
+std::set<int> pulsed_channels(std::span<const Program> programs) {
+  std::set<int> channels;
+  for (const Program& program : programs) {
+    for (const Node& node : program.nodes) {
+      if (info(node.function).reads_signal() && !is_steady(node)) channels.insert(node.channel);
+    }
+  }
+  return channels;
+}
+
 // C has no empty arrays.
 std::string or_zero_row(const std::string& rows) { return rows.empty() ? "  {0}\n" : rows; }
 
@@ -115,12 +125,16 @@ void add_programs(const Model& model, const CPrefix& prefix, CFields& fields) {
 }
 
 void add_steady_nodes(const Model& model, CFields& fields) {
-  std::vector<std::tuple<int, bool, int, Function, std::size_t>> order;
+  const std::set<int> pulsed = pulsed_channels(model.programs);
+  std::vector<std::tuple<bool, int, bool, int, Function, std::size_t>> order;
   std::size_t index = 0;
   for (const Program& program : model.programs) {
     for (const Node& node : program.nodes) {
       const Channel& channel = model.channels[node.channel];
-      if (is_steady(node)) order.emplace_back(channel.source, channel.difference, node.channel, node.function, index);
+      if (is_steady(node)) {
+        order.emplace_back(pulsed.contains(node.channel), channel.source, channel.difference, node.channel,
+                           node.function, index);
+      }
       ++index;
     }
   }
@@ -136,20 +150,19 @@ void add_steady_nodes(const Model& model, CFields& fields) {
 void add_sizes(const Model& model, std::size_t max_length, CFields& fields) {
   std::size_t nodes = 0;
   std::size_t program_nodes = 1;
-  std::size_t held = 1;
+  // One program's channels must be held together. Holding more only saves deriving them again.
+  constexpr std::size_t kSpareSamples = 4096;
+  const std::size_t row = round_up<std::size_t>(max_length, 16);
+  std::size_t held = std::max<std::size_t>(std::min(pulsed_channels(model.programs).size(), kSpareSamples / row), 1);
   for (const Program& program : model.programs) {
-    std::set<int> pulsed_channels;
-    for (const Node& node : program.nodes) {
-      if (info(node.function).reads_signal() && !is_steady(node)) pulsed_channels.insert(node.channel);
-    }
     nodes += program.nodes.size();
     program_nodes = std::max(program_nodes, program.nodes.size());
-    held = std::max(held, pulsed_channels.size());
+    held = std::max(held, pulsed_channels({&program, 1}).size());
   }
   nodes = std::max<std::size_t>(nodes, 1);
   // The members of the scratch, whose size the exported file checks as it compiles.
-  const std::size_t words = (2 * model.classes().size()) + 3 + held + (3 * max_length) + nodes + (3 * program_nodes);
-  const std::size_t halves = ((model.schema.channels + held) * max_length) + program_nodes;
+  const std::size_t words = (2 * model.classes().size()) + 3 + held + (3 * row) + nodes + (3 * program_nodes);
+  const std::size_t halves = (model.schema.channels * max_length) + (held * row) + program_nodes;
   for (const auto& [name, size] : std::initializer_list<std::pair<const char*, std::size_t>>{
            {"CLASSES", model.classes().size()},
            {"SOURCES", model.schema.channels},
@@ -157,6 +170,7 @@ void add_sizes(const Model& model, std::size_t max_length, CFields& fields) {
            {"MAX_LENGTH", max_length},
            {"SCRATCH_BYTES", round_up<std::size_t>((4 * words) + (2 * halves), 8)},
            {"HELD", held},
+           {"ROW", row},
            {"NODE_COUNT", nodes},
            {"PROGRAM_NODES", program_nodes},
            {"PROGRAM_COUNT", model.programs.size()},
