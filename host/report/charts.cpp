@@ -38,10 +38,6 @@ Chart& chart_for(std::vector<Chart>& charts, const std::string& x_label, const s
   return found != charts.end() ? *found : charts.emplace_back(Chart{x_label, y_label});
 }
 
-bool has_values(const Series& series) {
-  return std::ranges::any_of(series.y, [](double y) { return !std::isnan(y); });
-}
-
 // Settings that differ only in one option, in order of first appearance.
 struct Line {
   std::string name;
@@ -74,9 +70,59 @@ double category_of(Chart& chart, const Value& value) {
   return static_cast<double>(place);
 }
 
-// Adds a chart for each result, and returns whether they hold every setting.
-bool add_result_charts(std::vector<Chart>& all, std::span<const Summary> summaries, std::size_t option,
-                       std::size_t most_points) {
+}  // namespace
+
+const History& longest_history(const Summary& summary) {
+  return std::ranges::max_element(summary.runs, {}, [](const Run& run) { return run.history.rows.size(); })->history;
+}
+
+Series curve_of(const Summary& summary, const std::string& column, std::string name, std::size_t most_points) {
+  const std::vector<Estimate> curve = summary.curve(column);
+  const History& history = longest_history(summary);
+  // Some columns are measured only now and then.
+  std::vector<std::size_t> measured;
+  for (std::size_t row = 0; row < curve.size(); ++row) {
+    if (!std::isnan(curve[row].mean)) measured.push_back(row);
+  }
+  Series series{std::move(name)};
+  for (const std::size_t place : spread_indices(measured.size(), most_points)) {
+    const std::size_t row = measured[place];
+    add_point(series, history.rows[row].values[0], curve[row], summary.runs.size() > 1);
+  }
+  return series;
+}
+
+Section curves_section(std::span<const Summary> summaries, std::size_t numbers) {
+  const std::size_t chart_points = numbers / kNumbersPerPoint / summaries[0].runs[0].history.columns.size();
+  const std::vector<std::size_t> drawn = spread_indices(summaries.size(), chart_points / kFewestPoints);
+  const std::size_t most_points = std::min(chart_points / std::max<std::size_t>(drawn.size(), 1), kMostPoints);
+  const bool is_sweep = summaries.size() > 1;
+  bool is_thinned = false;
+  std::vector<Chart> charts;
+  for (const std::size_t index : drawn) {
+    const Summary& summary = summaries[index];
+    const History& history = longest_history(summary);
+    is_thinned |= history.rows.size() > most_points;
+    for (const std::string& column : std::span(history.columns).subspan(1)) {
+      Series series =
+          curve_of(summary, column, is_sweep ? settings_text(summary.settings) : in_words(column), most_points);
+      if (series.x.empty()) continue;
+      chart_for(charts, in_words(history.columns[0]), is_sweep ? in_words(column) : scale_of(column))
+          .series.push_back(std::move(series));
+    }
+  }
+  std::string note =
+      summaries[0].runs.size() > 1 ? "Lines are means over the repeats, and bands their 95% intervals. " : "";
+  if (drawn.size() < summaries.size())
+    note += fmt::format("{} of {}. ", drawn.size(), counted(summaries.size(), "setting"));
+  if (is_thinned) note += fmt::format("A curve shows {}; history.csv has all.", counted(most_points, "generation"));
+  return {"Progress", note, Charts{std::move(charts)}};
+}
+
+Section results_section(std::span<const Summary> summaries, std::size_t option, std::size_t numbers) {
+  const std::size_t results = std::max<std::size_t>(summaries[0].results.size(), 1);
+  const std::size_t most_points = std::max<std::size_t>(numbers / kNumbersPerPoint / results, 2);
+  const std::string x_label = in_words(summaries[0].settings[option].name);
   const auto value = [&](const Summary* summary) -> const Value& { return summary->settings[option].value; };
   const bool numeric = std::ranges::all_of(summaries, [&](const Summary& one) { return is_number(value(&one)); });
   std::vector<Line> lines = lines_along(summaries, option);
@@ -90,7 +136,7 @@ bool add_result_charts(std::vector<Chart>& all, std::span<const Summary> summari
       const Summary* point = points[place];
       ++drawn;
       for (const auto& [result, estimate] : point->results) {
-        Chart& chart = chart_for(charts, in_words(point->settings[option].name), in_words(result));
+        Chart& chart = chart_for(charts, x_label, in_words(result));
         chart.discrete = true;
         if (chart.series.empty() || chart.series.back().name != name) chart.series.push_back({name});
         const double x = numeric ? *to_number(value(point)) : category_of(chart, value(point));
@@ -98,65 +144,11 @@ bool add_result_charts(std::vector<Chart>& all, std::span<const Summary> summari
       }
     }
   }
-  std::ranges::move(charts, std::back_inserter(all));
-  return drawn == summaries.size();
-}
-
-}  // namespace
-
-const History& longest_history(const Summary& summary) {
-  return std::ranges::max_element(summary.runs, {}, [](const Run& run) { return run.history.rows.size(); })->history;
-}
-
-Series curve_of(const Summary& summary, const std::string& column, std::string name, std::size_t most_points) {
-  const std::vector<Estimate> curve = summary.curve(column);
-  const History& history = longest_history(summary);
-  Series series{std::move(name)};
-  for (const std::size_t row : spread_indices(curve.size(), most_points)) {
-    add_point(series, history.rows[row].values[0], curve[row], summary.runs.size() > 1);
-  }
-  return series;
-}
-
-Section curves_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers) {
-  const std::size_t chart_points = numbers / kNumbersPerPoint / study.runs[0].history.columns.size();
-  const std::vector<std::size_t> drawn = spread_indices(summaries.size(), chart_points / kFewestPoints);
-  const std::size_t most_points = std::min(chart_points / std::max<std::size_t>(drawn.size(), 1), kMostPoints);
-  const bool is_sweep = summaries.size() > 1;
-  bool is_thinned = false;
-  std::vector<Chart> charts;
-  for (const std::size_t index : drawn) {
-    const Summary& summary = summaries[index];
-    const History& history = longest_history(summary);
-    is_thinned |= history.rows.size() > most_points;
-    for (const std::string& column : std::span(history.columns).subspan(1)) {
-      Series series =
-          curve_of(summary, column, is_sweep ? settings_text(summary.settings) : in_words(column), most_points);
-      if (!has_values(series)) continue;
-      chart_for(charts, in_words(history.columns[0]), is_sweep ? in_words(column) : scale_of(column))
-          .series.push_back(std::move(series));
-    }
-  }
-  std::string note =
-      summaries[0].runs.size() > 1 ? "Lines are means over the repeats, and bands their 95% intervals. " : "";
-  if (drawn.size() < summaries.size())
-    note += fmt::format("{} of {}. ", drawn.size(), counted(summaries.size(), "setting"));
-  if (is_thinned) note += fmt::format("A curve shows {}; history.csv has all.", counted(most_points, "generation"));
-  return {"Progress", note, Charts{std::move(charts)}};
-}
-
-Section results_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers) {
-  const std::size_t charts = study.swept.size() * std::max<std::size_t>(summaries[0].results.size(), 1);
-  const std::size_t most_points = std::max<std::size_t>(numbers / kNumbersPerPoint / charts, 2);
-  Charts block;
-  bool is_whole = true;
-  for (std::size_t option = 0; option < study.swept.size(); ++option) {
-    is_whole &= add_result_charts(block.charts, summaries, option, most_points);
-  }
   std::string note =
       summaries[0].runs.size() > 1 ? "Points are means over the repeats, and bars their 95% intervals. " : "";
-  if (!is_whole) note += "Some settings are left out; summary.csv has all.";
-  return {"Results by option", note, std::move(block)};
+  if (drawn < summaries.size())
+    note += fmt::format("{} of {}; summary.csv has all.", drawn, counted(summaries.size(), "setting"));
+  return {"Results by " + x_label, note, Charts{std::move(charts)}};
 }
 
 }  // namespace evopulse::report

@@ -85,8 +85,10 @@ std::vector<Section> study_sections(const Study& study, std::size_t numbers) {
   std::vector<Section> sections;
   sections.push_back(summaries.size() == 1 ? result_tiles(summaries[0])
                                            : result_table(study, summaries, numbers / 160));
-  sections.push_back(curves_section(study, summaries, numbers));
-  if (!study.swept.empty()) sections.push_back(results_section(study, summaries, numbers / 4));
+  sections.push_back(curves_section(summaries, numbers));
+  for (std::size_t option = 0; option < study.swept.size(); ++option) {
+    sections.push_back(results_section(summaries, option, numbers / 4 / study.swept.size()));
+  }
   if (has_histograms(study.runs[0])) sections.push_back(histograms_section(summaries, numbers));
   return sections;
 }
@@ -96,7 +98,7 @@ Section settings_section(const Study& study) {
   for (const auto& [name, value] : study.runs.front().settings) {
     const bool is_swept = std::ranges::count(study.swept, name) != 0;
     if (is_swept || value != Value())
-      tiles.tiles.push_back({in_words(name), is_swept ? "swept" : shown(to_text(value))});
+      tiles.tiles.push_back({in_words(name), is_swept ? "swept" : shown(replaced(to_text(value), ',', ", "))});
   }
   const auto repeats = std::ranges::count(study.runs, study.runs.front().point, &Run::point);
   tiles.tiles.push_back({"repeats", std::to_string(repeats)});

@@ -23,10 +23,10 @@ Series curve_of(const Summary& summary, const std::string& column, std::string n
 const History& longest_history(const Summary& summary);
 
 // Each column of the history by generation, with a curve for each setting.
-Section curves_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers);
+Section curves_section(std::span<const Summary> summaries, std::size_t numbers);
 
-// Each result against each swept option.
-Section results_section(const Study& study, std::span<const Summary> summaries, std::size_t numbers);
+// Each result against one of the swept options.
+Section results_section(std::span<const Summary> summaries, std::size_t option, std::size_t numbers);
 
 // How many ants had each score, by generation.
 Section histograms_section(std::span<const Summary> summaries, std::size_t numbers);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -54,7 +55,7 @@ std::string node_statement(const ProgramView& view, std::string_view prefix, int
     label += fmt::format("\\ncredit {:.2f}", credit);
     look = fmt::format(R"(, fillcolor="{}"{})", credit_colour(credit), credit > 0.7 ? ", fontcolor=white" : "");
   }
-  if (function.reads_signal()) look += ", style=filled";
+  if (function.reads_signal()) look += channel.empty() ? ", style=filled" : ", style=filled, width=2.3";
   if (function.has(np::uses::kOutput) || std::ranges::count(view.tapped, index) != 0) {
     look += R"(, color="#e69f00", penwidth=2.5)";
   }
@@ -78,6 +79,34 @@ std::string program_statements(const ProgramView& view, std::string_view prefix)
     }
   }
   return text;
+}
+
+// Graphviz packs nodes without arcs into a grid, but inside a cluster it would put them in one long row.
+std::string grid_statements(const np::Program& program, std::string_view prefix) {
+  constexpr std::size_t kColumns = 2;
+  std::bitset<np::kMaxNodes> joined;
+  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
+    const np::Node& node = program.nodes[index];
+    for (int operand = 0; operand < np::kMaxInputs; ++operand) {
+      if (has_arc(node, operand)) joined.set(index).set(node.inputs[operand]);
+    }
+  }
+  std::string text;
+  std::vector<std::size_t> loose;
+  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
+    if (joined[index]) continue;
+    if (loose.size() >= kColumns) {
+      text += fmt::format("  {0}n{1} -> {0}n{2} [style=invis];\n", prefix, loose[loose.size() - kColumns], index);
+    }
+    loose.push_back(index);
+  }
+  return text;
+}
+
+std::string cluster_of(const ProgramView& view, std::size_t place) {
+  const std::string prefix = fmt::format("p{}", place);
+  return fmt::format("subgraph cluster{} {{\n  label=\"{}\";\n{}{}}}\n", place, dot_escaped(view.title),
+                     program_statements(view, prefix), grid_statements(*view.program, prefix));
 }
 
 float best_credit(const ProgramView& view) { return view.credit.empty() ? 0 : std::ranges::max(view.credit); }
@@ -131,7 +160,7 @@ std::string dot_of(std::span<const ProgramView> programs, bool titled) {
   std::string text = fmt::format(
       R"(digraph programs {{
   graph [fontname=Helvetica, fontsize=12, fontcolor="#6f7a8a", color="#aab2bf", style=rounded, bgcolor=transparent,
-         nodesep=0.2, ranksep=0.3, pack=8, outputorder=edgesfirst, packmode="array_ti3"{}];
+         nodesep=0.2, ranksep=0.3, pack=8, outputorder=edgesfirst, packmode=array_ti3{}];
   node [shape=box, style="filled,rounded", fontname=Helvetica, fontsize=10, fontcolor="#1c2330", color="#7d8796",
         fillcolor="#f7fafd", height=0.3, margin="0.1,0.05"];
   edge [color="#7d8796", arrowsize=0.7];
@@ -139,10 +168,7 @@ std::string dot_of(std::span<const ProgramView> programs, bool titled) {
 
       has_tangle ? ", splines=line, nslimit=0.2, nslimit1=0.2, mclimit=0.01" : "");
   for (std::size_t place = 0; place < programs.size(); ++place) {
-    const std::string statements = program_statements(programs[place], titled ? fmt::format("p{}", place) : "");
-    text += titled ? fmt::format("subgraph cluster{} {{\n  label=\"{}\";\n{}}}\n", place,
-                                 dot_escaped(programs[place].title), statements)
-                   : statements;
+    text += titled ? cluster_of(programs[place], place) : program_statements(programs[place], "");
   }
   return text + "}\n";
 }

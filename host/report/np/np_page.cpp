@@ -15,8 +15,9 @@ namespace evopulse::report {
 namespace {
 
 // Nodes and arcs, for all programs together. Each takes about half a kilobyte.
-constexpr std::size_t kMostGraphParts = 2000;
-constexpr std::size_t kMostPartsOfLargeModel = 600;
+constexpr std::size_t kMostGraphParts = 2500;
+constexpr std::size_t kMostPartsOfLargeModel = 800;
+constexpr std::size_t kPartsInFrame = 3;
 
 std::size_t parts_of(const ProgramView& view) { return view.program->nodes.size() + count_arcs(*view.program); }
 
@@ -25,7 +26,7 @@ std::span<const ProgramView> programs_to_draw(std::span<const ProgramView> ranke
   std::size_t parts = 0;
   std::size_t first = 1;
   for (std::size_t place = 0; place < ranked.size(); ++place) {
-    parts += parts_of(ranked[place]) + 1;
+    parts += parts_of(ranked[place]) + kPartsInFrame;
     if (parts <= kMostPartsOfLargeModel) first = place + 1;
   }
   return parts <= kMostGraphParts ? ranked : ranked.first(first);

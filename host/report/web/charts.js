@@ -74,10 +74,18 @@ function xAxis({xLabel, series, categories, discrete}) {
   }
   const values = [...new Set(series.flatMap(({x}) => x))].sort((a, b) => a - b);
   const [least, most] = [values[0], values.at(-1)];
-  const ticks = {precision: values.every(Number.isInteger) ? 0 : undefined, maxTicksLimit: 11, maxRotation: 0};
-  if (!discrete) return axis(xLabel, {min: least, max: most, ticks: {...ticks, includeBounds: false}});
+  const ticks = {
+    precision: values.every(Number.isInteger) ? 0 : undefined,
+    maxTicksLimit: 11,
+    maxRotation: 0,
+    includeBounds: false
+  };
+  if (!discrete) return axis(xLabel, {min: least, max: most, ticks});
   // A sweep whose values crowd at the low end is spread out by a logarithmic axis.
-  if (least <= 0 || most < 16 * least || values[values.length >> 1] > most / 3) return axis(xLabel, {ticks});
+  if (least <= 0 || most < 16 * least || values[values.length >> 1] > most / 3) {
+    const margin = (most - least) / 25 || 1;
+    return axis(xLabel, {min: least - margin, max: most + margin, ticks});
+  }
   return axis(`${xLabel} (log scale)`, {
     type: 'logarithmic',
     min: least / 1.15,
@@ -116,7 +124,7 @@ function chartConfiguration(chart, hidden, hasKey) {
       scales: {
         x: xAxis(chart),
         y: axis(yLabel, {
-          suggestedMin: lowest,
+          suggestedMin: isShare ? Math.max(Math.min(lowest, highest - 0.05), 0) : lowest,
           min: lowest < 0 && series.every(({y}) => y.every((value) => value >= 0)) ? 0 : undefined,
           suggestedMax: highest,
           max: isShare && highest > 0.98 ? 1 : undefined,
@@ -164,5 +172,5 @@ function drawCharts({charts}) {
   });
   return box(
       '', hasKey ? sharedKey(names, plots, hidden) : null,
-      box(charts.length % 3 === 0 ? 'grid narrow' : 'grid', ...figures));
+      box(charts.length === 3 || charts.length > 4 ? 'grid narrow' : 'grid', ...figures));
 }

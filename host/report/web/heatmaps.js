@@ -54,7 +54,7 @@ function scoreMap({generations, counts}, binName, most, choose) {
       }));
 }
 
-const scoreBars = (bins, binName, data, most) => plot(
+const scoreBars = (bins, binName, data, [least, most]) => plot(
     'Scores in one generation',
     () => ({
       type: 'bar',
@@ -68,7 +68,7 @@ const scoreBars = (bins, binName, data, most) => plot(
           x: cellAxis('score', bins, binName),
           y: axis('ants (log scale)', {
             type: 'logarithmic',
-            min: 0.5,
+            min: Math.min(least, 1) / 2,
             max: 1.5 * most + 1,
             afterBuildTicks: (scale) => scale.ticks =
                 [...String(Math.ceil(most))].map((_, power) => ({value: 10 ** power})),
@@ -97,9 +97,9 @@ function drawHistograms({binWidth, settings}) {
   function showSetting(index) {
     histogram = settings[index];
     const {counts} = histogram;
-    const [, most] = extent(counts.flat());
+    const [least, most] = extent(counts.flat().filter((count) => count > 0));
     for (const canvas of figures.querySelectorAll('canvas')) Chart.getChart(canvas)?.destroy();
-    bars = scoreBars(counts[0].length, binName, () => counts[generation.valueAsNumber], most);
+    bars = scoreBars(counts[0].length, binName, () => counts[generation.valueAsNumber], [least, most]);
     const scale =
         box('controls', ...colourScale(theme('heat').split(' '), 'few', `${plainNumber(most)} ants (log scale)`));
     figures.replaceChildren(

@@ -99,7 +99,8 @@ function drawExamples({programs, examples}) {
     for (const example of panels.slice(shown, shown + 24)) {
       const ranges = () => example.ranges.filter((read) => program < 0 || read.program === program);
       const title = `Class ${example.label}`;
-      figures.append(card(title, '', plot(title, () => exampleConfiguration(example, range, ranges, nameOf))));
+      figures.append(
+          card(title, '', plot(title, () => exampleConfiguration(example, range, ranges, nameOf), 'plot signal')));
     }
     more.hidden = figures.childElementCount === panels.length;
   }
