@@ -84,7 +84,7 @@ class SharedAntEvaluator {
                                ant::hidden_of(weights.shape(1), weights.shape(2))};
     std::shared_ptr<std::int32_t> scores;
     {
-      const nb::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       const std::lock_guard turn(mutex_);
       scores = evaluator_.score_on_device(ants);
     }

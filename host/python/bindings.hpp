@@ -13,12 +13,11 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "host/python/gil.hpp"
+
 namespace evopulse::python {
 
 namespace nb = nanobind;
-
-// For calls that may take a while and touch no Python object.
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 void bind_studies(nb::module_& module);
 void bind_ants(nb::module_& module);

@@ -76,7 +76,7 @@ class SharedProgramEvaluator {
  public:
   SharedProgramEvaluator(const Backend& backend, const Dataset& data)
       : backend_(backend), evaluator_(backend), signals_(data.size()), channels_(data.channels) {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     evaluator_.load_signals(0, np::prepare(backend, np::Preparation(data.channels), data));
   }
 
@@ -85,7 +85,7 @@ class SharedProgramEvaluator {
     if (values.dtype() != nb::dtype<float>()) throw InputError("an array on the GPU must be float32");
     signals_ = values.shape(0);
     channels_ = values.shape(1);
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     evaluator_.load_signals(
         0, np::DeviceSignals{static_cast<const float*>(values.data()), signals_, channels_, values.shape(2)});
   }
@@ -109,7 +109,7 @@ class SharedProgramEvaluator {
     const std::vector<np::Job> jobs = jobs_for(programs, pulses);
     std::shared_ptr<float> responses;
     {
-      const nb::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       const std::lock_guard turn(mutex_);
       responses = evaluator_.score_to_device(jobs);
     }

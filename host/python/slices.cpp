@@ -1,9 +1,8 @@
 #include "host/python/slices.hpp"
 
-#include <nanobind/nanobind.h>
-
 #include <algorithm>
 
+#include "host/python/gil.hpp"
 #include "host/run/stopwatch.hpp"
 
 namespace evopulse::python {
@@ -17,12 +16,12 @@ void in_slices(std::size_t total, double safe_count, const std::function<void(st
     const std::size_t left = total - first;
     const std::size_t count = static_cast<double>(left) < 2 * wanted ? left : static_cast<std::size_t>(wanted);
     {
-      const nanobind::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       const Stopwatch clock;
       body(first, count);
       wanted *= std::clamp(kSliceSeconds / clock.seconds(), 1.0, kMostGrowth);
     }
-    if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
+    raise_pending_signal();
     first += count;
   }
 }

@@ -131,9 +131,8 @@ Study run_request(const Request& request, const std::function<Study(const Contro
   std::exception_ptr raised;
   const auto unless_raised = [&](const auto& call_python) {
     if (raised) return;
-    const nb::gil_scoped_acquire locked;
     try {
-      call_python();
+      with_gil(call_python);
     } catch (const nb::python_error&) {
       raised = std::current_exception();
     }
@@ -141,9 +140,7 @@ Study run_request(const Request& request, const std::function<Study(const Contro
 
   Control control = request.control;
   control.on_progress = [&](const Study&, double) {
-    unless_raised([] {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    });
+    unless_raised(raise_pending_signal);
     return !raised;
   };
   if (!request.on_generation.is_none()) {
@@ -160,7 +157,7 @@ Study run_request(const Request& request, const std::function<Study(const Contro
 
   Study study;
   try {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     study = start(control);
   } catch (const Stopped&) {
     if (!raised) throw;

@@ -44,8 +44,7 @@ void sweep_operator(std::vector<Settings>& points, Operator<Signature> Settings:
       Settings& settings = finer.emplace_back(point);
       if (function.is_none()) continue;
       settings.*member = {name, [adapt, function = nb::handle(function)](auto&&... arguments) {
-                            const nb::gil_scoped_acquire locked;
-                            return adapt(function, arguments...);
+                            return with_gil([&] { return adapt(function, arguments...); });
                           }};
     }
   }

@@ -51,11 +51,12 @@ Study train(const np::Problem& problem, const Request& request) {
 Study evolve_programs(const Dataset& data, const std::string& name, nb::handle fitness, bool with_programs,
                       const std::vector<double>& targets, const Request& request) {
   const auto apply = [=](const np::Responses& responses, std::span<double> scores) {
-    const nb::gil_scoped_acquire locked;
-    const auto programs = responses.programs.first(with_programs ? responses.programs.size() : 0);
-    const nb::object result = fitness(copy_to_array(responses.values, {scores.size(), responses.signals}),
-                                      std::vector(programs.begin(), programs.end()));
-    std::ranges::copy(items_of(nb::cast<Input<double, 1>>(result)).first(scores.size()), scores.begin());
+    with_gil([&] {
+      const auto programs = responses.programs.first(with_programs ? responses.programs.size() : 0);
+      const nb::object result = fitness(copy_to_array(responses.values, {scores.size(), responses.signals}),
+                                        std::vector(programs.begin(), programs.end()));
+      std::ranges::copy(items_of(nb::cast<Input<double, 1>>(result)).first(scores.size()), scores.begin());
+    });
   };
   const std::vector<np::Settings> points = np_points(request);
   return run_request(request, [&](const Control& control) {

@@ -1,5 +1,6 @@
 """Arrays on other devices: stand-ins everywhere, and real ones where there is a GPU and a framework for it."""
 
+import ctypes
 import sys
 import types
 from unittest import mock
@@ -21,7 +22,11 @@ class Elsewhere:
 
     def __dlpack__(self, stream=None):
         self.streams.append(stream)
-        return self.array.__dlpack__()
+        capsule = self.array.__dlpack__()
+        read = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = read(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        (ctypes.c_int32 * 2).from_address(tensor + 8)[:] = self.device  # it follows the pointer to the data
+        return capsule
 
 
 def as_if_on_gpu(evaluator):
@@ -44,9 +49,19 @@ def test_an_array_on_another_gpu_is_refused(weights):
         as_if_on_gpu(ep.AntEvaluator()).score(Elsewhere(weights, (2, 1)))
 
 
-def test_host_memory_never_passes_for_the_gpus(weights):
-    with pytest.raises(ep.InputError, match=r"^weights: "):
-        as_if_on_gpu(ep.AntEvaluator()).score(Elsewhere(weights, (2, 0)))
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        (np.asfortranarray, "contiguous"),
+        (lambda array: array.astype(np.int16), "float32 or float64"),
+        (lambda array: array[0], "shape"),
+        (lambda array: array[:, 1:].copy(), "6 x 8"),
+        (lambda array: array, "cuda backend"),  # all is well, so it gets as far as the library
+    ],
+)
+def test_an_array_on_the_gpu_is_checked_before_it_is_read(weights, form, cause):
+    with pytest.raises(ep.InputError, match=f"^weights.*{cause}"):
+        as_if_on_gpu(ep.AntEvaluator(backend="cpu")).score(Elsewhere(form(weights), (2, 0)))
 
 
 def test_the_producer_is_asked_to_synchronise_and_gets_the_result(weights, monkeypatch):

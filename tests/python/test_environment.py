@@ -34,6 +34,20 @@ def test_a_missing_extra_is_named():
     assert "evopulse[sklearn]" in python(code + "except ImportError as error: print(error)")
 
 
+def test_the_interpreter_exits_cleanly_while_daemon_threads_work():
+    code = """
+import threading, time, numpy, evopulse
+def score():
+    while True: evopulse.AntEvaluator(threads=1).score(numpy.zeros((1000, 7, 8)))
+def evolve():
+    evopulse.evolve_ants(population=100, generations=10**6, callback=len, mutation=lambda children, rng: -children)
+for work in (score, evolve): threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+print("done")
+"""
+    assert python(code) == "done\n"
+
+
 def endless_calls():
     """Each would take hours."""
     slow = {"backend": "reference", "threads": 1}

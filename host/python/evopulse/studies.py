@@ -39,6 +39,7 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
 
 def _framed(page: str) -> str:
     """A page in a frame, so that its styles and scripts leave the notebook alone."""
+    page = '<base href="about:srcdoc">' + page  # or its links to its own sections would load the notebook
     style = "width:100%;height:720px;border:0;background:white"
     return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
