@@ -45,6 +45,7 @@ Ledger::Ledger(const Workload& workload, const Backend& backend, int repeats)
   study = {.workload = info.name,
            .backend = std::string(backend.name()),
            .hardware = backend.hardware(),
+           .fingerprint = info.fingerprint,
            .best_file = info.best_file,
            .measure = info.measure,
            .swept = swept_settings(plans)};

@@ -18,6 +18,10 @@ namespace {
 Study run_again(const Manifest& stored, const std::string& source, Control control) {
   control.repeats = stored.repeats;
   control.out.clear();
+  control.on_progress = [&, shown = control.on_progress](const Study& study, double share) {
+    if (study.fingerprint != stored.fingerprint) throw InputError("its inputs have changed since it ran");
+    return !shown || shown(study, share);
+  };
   try {
     if (stored.workload == "np") return np::run_stored(stored.inputs, stored.points, control);
     if (stored.workload == "ant") return ant::run_stored(stored.inputs, stored.points, control);

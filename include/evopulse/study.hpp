@@ -57,6 +57,7 @@ struct Study {
   std::string workload;  // "ant" or "np"
   std::string backend;
   std::string hardware;
+  std::string fingerprint;         // of the trails or the data
   std::string best_file;           // the name of a single run's best individual in a run folder
   std::string measure;             // the history's column that shows progress best
   std::vector<std::string> swept;  // the settings that differ between points

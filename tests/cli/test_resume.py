@@ -25,7 +25,7 @@ ANT_SWEEP = [
     2,
 ]
 NP_SWEEP = ["np", "train", "--generations", 12, "--operators", "irnp,random", "--repeats", 2]
-ENDLESS = ["ant", "evolve", "--population", 2000, "--generations", 10**8, "--out", "run", "--resume"]
+ENDLESS = ["ant", "evolve", "--population", 2000, "--generations", 10**7, "--out", "run", "--resume"]
 
 
 def results(folder):
@@ -136,7 +136,7 @@ def test_a_changed_training_file_is_refused(evopulse, tmp_path, training_file):
     with (tmp_path / training_file).open("a") as file:
         file.write("\t".join(["1"] * 41) + "\n")
     assert "changed" in evopulse.error(*job)
-    assert "changed" in evopulse.error("verify", "run")
+    assert "changed" in evopulse.error("verify", "run", "--quiet")
 
 
 def test_verify_names_the_line_that_differs(evopulse, tmp_path):
