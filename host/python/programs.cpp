@@ -49,6 +49,7 @@ void make_program(Program* self, const std::vector<NodeFields>& nodes) {
 // Without trailing inputs and numbers that are as a new node has them.
 NodeFields fields_of(const np::Node& node) {
   std::vector<std::optional<std::int64_t>> inputs;
+  inputs.reserve(node.inputs.size());
   for (const std::int16_t input : node.inputs) {
     inputs.push_back(input == np::kNoInput ? std::nullopt : std::optional<std::int64_t>(input));
   }
