@@ -10,8 +10,7 @@ namespace evopulse::ant {
 void breed(BackendKind kind, const Brood& brood, std::span<const std::uint32_t> children, Octet* rows) {
   if (kind != BackendKind::reference) return breed_with_simd(brood, children, rows);
   for (const std::uint32_t child : children) {
-    const Octet* parent = brood.parent_row(child);
-    for (int index = 0; index < octet_count(brood.hidden); ++index) *rows++ = brood.octet(parent, child, index);
+    for (int index = 0; index < octet_count(brood.hidden); ++index) *rows++ = brood.octet(child, index);
   }
 }
 

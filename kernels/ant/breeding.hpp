@@ -83,14 +83,18 @@ struct Brood {
     return generation == 1 ? nullptr : parents + (std::size_t{parent_of(child)} * octet_count(hidden));
   }
 
-  EVOPULSE_HD Octet octet(const Octet* parent, std::uint32_t child, int index) const {
+  // Octet `index` of a child, from that of its parent.
+  EVOPULSE_HD Octet mutated(Octet octet, std::uint32_t child, int index) const {
     const RandomBlock bits = random_block(lineage.key, generation, child, index);
-    Octet made = parent != nullptr ? parent[index] : Octet{};
     for (int at = 0; at < kOctet; ++at) {
-      const bool held = !lineage.direct_links && is_direct_link((index * kOctet) + at, hidden);
-      made.weights[at] = held ? 0 : mutate(made.weights[at], bits.v[at / 2] >> (at % 2 * 16) & 0xffffU, spread());
+      const int weight = mutate(octet.weights[at], bits.v[at / 2] >> (at % 2 * 16) & 0xffffU, spread());
+      octet.weights[at] = is_direct_link((index * kOctet) + at, hidden) && !lineage.direct_links ? 0 : weight;
     }
-    return made;
+    return octet;
+  }
+
+  EVOPULSE_HD Octet octet(std::uint32_t child, int index) const {
+    return mutated(generation == 1 ? Octet{} : parent_row(child)[index], child, index);
   }
 };
 

@@ -11,29 +11,25 @@ using Segments = std::array<std::vector<std::uint16_t>, FoodHash::kSegments>;
 
 int wrapped_distance(int from, int to, int size) { return std::min(std::abs(to - from), size - std::abs(to - from)); }
 
-bool place_segment(std::span<const std::uint16_t> cells, int offset, FoodHash& hash) {
-  const auto slot_of = [offset](int cell) { return (cell + offset) % FoodHash::kSlots; };
-  for (std::size_t placed = 0; placed < cells.size(); ++placed) {
-    const int slot = slot_of(cells[placed]);
-    if (slot >= hash.slots || hash.owners[slot] != FoodHash::kNoOwner) {
-      for (const int cell : cells.first(placed)) hash.owners[slot_of(cell)] = FoodHash::kNoOwner;
-      return false;
-    }
-    hash.owners[slot] = cells[placed];
-  }
-  return true;
+bool fits(std::span<const std::uint16_t> cells, int offset, const FoodHash& hash) {
+  return std::ranges::all_of(cells, [&](int cell) {
+    const int slot = (cell + offset) % FoodHash::kSlots;
+    return slot < hash.slots && hash.owners.bytes[slot] == 0;
+  });
 }
 
 // First fit, which wastes little when the fullest segments go first.
 bool place_segments(const Segments& fullest_first, FoodHash& hash) {
-  hash.owners.fill(FoodHash::kNoOwner);
+  hash.owners = {};
   for (const auto& cells : fullest_first) {
     if (cells.empty()) break;
-    int slot = 0;
-    const auto offset = [&] { return (slot - cells[0]) & (FoodHash::kSlots - 1); };
-    while (slot < hash.slots && !place_segment(cells, offset(), hash)) ++slot;
-    if (slot == hash.slots) return false;
-    hash.offsets[cells[0] >> hash.shift] = offset();
+    int first_slot = 0;
+    const auto offset = [&] { return (first_slot - cells[0]) & (FoodHash::kSlots - 1); };
+    while (first_slot < hash.slots && !fits(cells, offset(), hash)) ++first_slot;
+    if (first_slot == hash.slots) return false;
+    const int segment = cells[0] >> hash.shift;
+    hash.offsets.set(segment, offset());
+    for (const int cell : cells) hash.owners.set((cell + offset()) % FoodHash::kSlots, 1 + segment);
   }
   return true;
 }
@@ -53,7 +49,8 @@ FoodNumbers number_food(const Trail& trail) {
 
 std::optional<FoodHash> hash_food(const FoodNumbers& numbers) {
   const std::size_t cells = numbers.of_cell.size();
-  if (cells > FoodHash::kNoOwner || numbers.count > FoodHash::kSlots) return std::nullopt;
+  // The cells of a longer segment would share slots.
+  if (cells > FoodHash::kSegments * FoodHash::kSlots || numbers.count > FoodHash::kSlots) return std::nullopt;
   FoodHash hash{.shift = static_cast<int>(std::bit_width((cells - 1) / FoodHash::kSegments))};
   Segments segments;
   for (std::size_t cell = 0; cell < cells; ++cell) {

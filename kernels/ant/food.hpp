@@ -23,16 +23,23 @@ struct FoodNumbers {
 
 FoodNumbers number_food(const Trail& trail);
 
-// A perfect hash of a sparse trail, small enough for vector registers: a cell holds food if it owns the slot
-// `(cell + offsets[cell >> shift]) % kSlots`.
+// A perfect hash of a sparse trail, small enough for vector shuffles. A cell lies in the segment `cell >> shift`, and
+// holds food if that segment owns the slot `(cell + offsets[segment]) % kSlots`.
 struct FoodHash {
   static constexpr int kSegments = 64;
   static constexpr int kSlots = 256;
   static constexpr int kSlotsPerWord = 16;
-  static constexpr std::uint16_t kNoOwner = 0xffff;
 
-  alignas(64) std::array<std::uint16_t, kSegments> offsets{};
-  alignas(64) std::array<std::uint16_t, kSlots> owners{};
+  // The same entries twice, since AVX-512 picks 16-bit words and the other targets pick bytes.
+  struct Table {
+    alignas(64) std::array<std::uint16_t, kSlots> words{};
+    std::array<std::uint8_t, kSlots> bytes{};
+
+    void set(int index, int value) { words[index] = bytes[index] = value; }
+  };
+
+  Table offsets{};
+  Table owners{};  // 1 + the segment, or 0
   int shift = 0;
   int slots = 0;  // those in use come first, and fill whole words
 };
@@ -47,10 +54,15 @@ class Larder {
   static constexpr std::size_t size_for(std::uint32_t words) { return (2 * std::size_t{words}) + 1; }
 
   // The ants' larders are interleaved, `stride` apart.
-  EVOPULSE_HD Larder(std::uint32_t* memory, std::size_t stride, std::uint32_t words)
+  EVOPULSE_HD Larder(std::uint32_t* memory, std::uint32_t stride, std::uint32_t words)
       : memory_(memory), stride_(stride), words_(words) {}
 
-  EVOPULSE_HD bool has(std::uint32_t food) const { return (~at(food / 32) >> (food % 32) & std::min(food, 1U)) != 0; }
+  EVOPULSE_HD std::uint32_t word_of(std::uint32_t food) const { return at(food / 32); }
+
+  // Whether the food is still there, given its word.
+  static EVOPULSE_HD bool has(std::uint32_t word, std::uint32_t food) {
+    return (~word >> (food % 32) & std::min(food, 1U)) != 0;
+  }
 
   EVOPULSE_HD void eat(std::uint32_t food) {
     std::uint32_t& word = at(food / 32);
@@ -71,7 +83,7 @@ class Larder {
   EVOPULSE_HD std::uint32_t& touched() const { return at(words_); }
 
   std::uint32_t* memory_;
-  std::size_t stride_;
+  std::uint32_t stride_;
   std::uint32_t words_;
 };
 

@@ -7,7 +7,7 @@ using Mask = hn::Mask<decltype(kAnts)>;
 
 // What passes between the networks and the world. Flags are 0 or all ones.
 struct Nerves {
-  Vector food_ahead;
+  alignas(Vector) std::int16_t food_ahead[kLanes];
   Vector forward;
   Vector turn;  // clockwise, in units of kQuarterTurn
 };
@@ -63,7 +63,7 @@ HWY_INLINE void add_drive(const Vector* weights, const Mask* firing, int hidden,
 
 HWY_INLINE void think(Networks& networks, Nerves& nerves, int hidden) {
   const Vector* weights = networks.weights;
-  const Mask food = hn::MaskFromVec(nerves.food_ahead);
+  const Mask food = hn::MaskFromVec(hn::Load(kAnts, nerves.food_ahead));
   const auto sensed = [&](Vector state, int unit) HWY_ATTR {
     const Vector sense = hn::IfThenElse(food, weights[unit], weights[unit_count(hidden) + unit]);
     return hn::Max(hn::SaturatedAdd(state, sense), splat(-kOne));
@@ -109,10 +109,13 @@ HWY_FLATTEN void think_all(Networks* networks, Nerves* nerves, int vectors, int 
 }
 
 // Small networks gain from loops of fixed length; in larger ones the sums outweigh the loops.
-inline Think think_for(int hidden) {
-  static constexpr std::array<Think, 9> kFixed{think_all<0>, think_all<1>, think_all<2>, think_all<3>, think_all<4>,
-                                               think_all<5>, think_all<6>, think_all<7>, think_all<8>};
-  return std::cmp_less(hidden, kFixed.size()) ? kFixed[hidden] : think_all<kAnySize>;
+template <int kHidden = 0>
+Think think_for(int hidden) {
+  if constexpr (kHidden > 12) {
+    return think_all<kAnySize>;
+  } else {
+    return hidden == kHidden ? think_all<kHidden> : think_for<kHidden + 1>(hidden);
+  }
 }
 
 // Turns the rows of kLanes ants into one vector for each weight, eight by eight.

@@ -34,61 +34,85 @@ HWY_INLINE Wide join_low_halves(Wide low, Wide high) {
   return hn::BitCast(kWide, hn::OddEven(hn::BitCast(kNarrow, hn::ShiftLeft<32>(high)), hn::BitCast(kNarrow, low)));
 }
 
-// `random_block` in every lane. Each word lies in the low half of a 64-bit lane, where a product needs no shuffle.
-HWY_INLINE void store_random_blocks(const Brood& brood, Wide children, Wide indices, Octet* blocks) {
-  Wide a = children;
-  Wide b = hn::Set(kWide, brood.generation);
-  Wide c = indices;
-  Wide d = hn::Zero(kWide);
-  auto low_key = hn::Set(kWide, brood.lineage.key);
-  auto high_key = hn::ShiftRight<32>(low_key);
-  for (int round = 0; round < 10; ++round) {
-    const Wide first = low_product(a, PHILOX_M4x32_0);
-    const Wide second = low_product(c, PHILOX_M4x32_1);
-    a = hn::Xor(hn::ShiftRight<32>(second), hn::Xor(b, low_key));
-    c = hn::Xor(hn::ShiftRight<32>(first), hn::Xor(d, high_key));
-    b = second;
-    d = first;
-    low_key = hn::Add(low_key, hn::Set(kWide, PHILOX_W32_0));
-    high_key = hn::Add(high_key, hn::Set(kWide, PHILOX_W32_1));
+// Octets to mutate, each with the counters of its random block. The rounds of Philox wait on each other, so several
+// vectors of them go together.
+struct Worklist {
+  static constexpr int kVectors = 4;
+  static constexpr int kStride = kVectors * hn::MaxLanes(kWide);
+  static constexpr int kRoom = round_up(octet_count(kMostHidden), kStride);
+
+  HWY_ALIGN std::array<Octet, kRoom> octets;
+  HWY_ALIGN std::array<std::uint64_t, kRoom> children;
+  HWY_ALIGN std::array<std::uint64_t, kRoom> indices;
+};
+
+// `random_block` for kStride octets. Each word lies in the low half of a 64-bit lane, where a product needs no shuffle.
+HWY_INLINE void draw_blocks(const Brood& brood, const Worklist& work, std::size_t first, std::uint64_t* blocks) {
+  constexpr std::size_t kLanes = hn::MaxLanes(kWide);
+  struct {
+    Wide a, b, c, d;
+  } words[Worklist::kVectors];
+  for (int at = 0; at < Worklist::kVectors; ++at) {
+    words[at] = {hn::Load(kWide, &work.children[first + (at * kLanes)]), hn::Set(kWide, brood.generation),
+                 hn::Load(kWide, &work.indices[first + (at * kLanes)]), hn::Zero(kWide)};
   }
-  hn::StoreInterleaved2(join_low_halves(a, b), join_low_halves(c, d), kWide, reinterpret_cast<std::uint64_t*>(blocks));
+  for (std::uint64_t round = 0; round < 10; ++round) {
+    const Wide low_key = hn::Set(kWide, brood.lineage.key + (round * PHILOX_W32_0));
+    const Wide high_key = hn::Set(kWide, (brood.lineage.key >> 32U) + (round * PHILOX_W32_1));
+    for (auto& [a, b, c, d] : words) {
+      const Wide from_a = low_product(a, PHILOX_M4x32_0);
+      const Wide from_c = low_product(c, PHILOX_M4x32_1);
+      a = hn::Xor(hn::ShiftRight<32>(from_c), hn::Xor(b, low_key));
+      c = hn::Xor(hn::ShiftRight<32>(from_a), hn::Xor(d, high_key));
+      b = from_c;
+      d = from_a;
+    }
+  }
+  for (const auto& [a, b, c, d] : words) {
+    hn::StoreInterleaved2(join_low_halves(a, b), join_low_halves(c, d), kWide, blocks);
+    blocks += 2 * kLanes;
+  }
 }
 
-// `mutate` on a whole row.
-HWY_INLINE void mutate_row(const Octet* parent, const Octet* bits, int octets, int spread, Octet* row) {
-  constexpr hn::Full128<std::int16_t> kSigned;
-  constexpr hn::Full128<std::uint16_t> kUnsigned;
-  for (int index = 0; index < octets; ++index) {
-    const auto draws = hn::BitCast(kUnsigned, hn::Load(kSigned, bits[index].weights));
+// `mutate` for kStride octets.
+HWY_INLINE void mutate_octets(const std::uint64_t* blocks, int spread, std::int16_t* weights) {
+  constexpr hn::ScalableTag<std::int16_t> kSigned;
+  constexpr hn::ScalableTag<std::uint16_t> kUnsigned;
+  for (int at = 0; at < Worklist::kStride * kOctet; at += hn::Lanes(kSigned), blocks += hn::Lanes(kWide)) {
+    const auto draws = hn::BitCast(kUnsigned, hn::Load(kWide, blocks));
     const auto raised = hn::BitCast(kSigned, hn::MulHigh(draws, hn::Set(kUnsigned, (2 * spread) + 1)));
-    auto sum = hn::Sub(raised, hn::Set(kSigned, spread));
-    if (parent != nullptr) sum = hn::Add(sum, hn::Load(kSigned, parent[index].weights));
-    hn::Store(hn::Clamp(sum, hn::Set(kSigned, -kOne), hn::Set(kSigned, kOne)), kSigned, row[index].weights);
+    const auto sum = hn::Add(hn::Load(kSigned, weights + at), hn::Sub(raised, hn::Set(kSigned, spread)));
+    hn::Store(hn::Clamp(sum, hn::Set(kSigned, -kOne), hn::Set(kSigned, kOne)), kSigned, weights + at);
   }
 }
 
 void breed_rows(const Brood& original, std::span<const std::uint32_t> children, Octet* rows) {
-  constexpr int kRoom = round_up(octet_count(kMostHidden), 64);
   const Brood brood = original;  // a copy, which the stores below cannot alias
   const int octets = octet_count(brood.hidden);
-  HWY_ALIGN std::array<std::uint64_t, kRoom> owners{};
-  HWY_ALIGN std::array<std::uint64_t, kRoom> indices{};
-  HWY_ALIGN std::array<Octet, kRoom> bits;
-  const std::size_t most = std::min<std::size_t>(kRoom / octets, children.size());
-  for (std::size_t ant = 0; ant < most; ++ant) std::iota(&indices[ant * octets], &indices[ant * octets] + octets, 0);
-
-  while (!children.empty()) {
-    const auto some = children.first(std::min(most, children.size()));
-    for (std::size_t ant = 0; ant < some.size(); ++ant) std::fill_n(&owners[ant * octets], octets, some[ant]);
-    for (std::size_t at = 0; at < some.size() * octets; at += hn::Lanes(kWide)) {
-      store_random_blocks(brood, hn::Load(kWide, &owners[at]), hn::Load(kWide, &indices[at]), &bits[at]);
+  Worklist work;
+  for (std::size_t done = 0; done < children.size();) {
+    int count = 0;
+    for (; done < children.size() && count + octets <= Worklist::kRoom; ++done) {
+      const Octet* parent = brood.parent_row(children[done]);
+      for (int index = 0; index < octets; ++index, ++count) {
+        work.octets[count] = parent != nullptr ? parent[index] : Octet{};
+        work.children[count] = children[done];
+        work.indices[count] = index;
+      }
     }
-    for (std::size_t ant = 0; ant < some.size(); ++ant, rows += octets) {
-      mutate_row(brood.parent_row(some[ant]), &bits[ant * octets], octets, brood.spread(), rows);
-      if (!brood.lineage.direct_links) cut_direct_links(weights_of(rows), brood.hidden);
+    for (int spare = count; spare % Worklist::kStride != 0; ++spare) {
+      work.octets[spare] = {};
+      work.children[spare] = work.indices[spare] = 0;
     }
-    children = children.subspan(some.size());
+    for (int first = 0; first < count; first += Worklist::kStride) {
+      HWY_ALIGN std::uint64_t blocks[2 * Worklist::kStride];
+      draw_blocks(brood, work, first, blocks);
+      mutate_octets(blocks, brood.spread(), weights_of(&work.octets[first]));
+    }
+    for (int first = 0; first < count && !brood.lineage.direct_links; first += octets) {
+      cut_direct_links(weights_of(&work.octets[first]), brood.hidden);
+    }
+    rows = std::copy_n(work.octets.begin(), count, rows);
   }
 }
 

@@ -25,7 +25,9 @@ void score_range(std::span<const Course>, const AntSource&, int, std::size_t, st
 namespace hn = hwy::HWY_NAMESPACE;
 
 #include "kernels/ant/cpu/network.inc"
-#include "kernels/ant/cpu/world.inc"
+#include "kernels/ant/cpu/places.inc"
+// After those, which it uses.
+#include "kernels/ant/cpu/food.inc"
 
 constexpr int kMostVectors = 4;
 
@@ -52,7 +54,7 @@ void walk_team(Team& team, const Course& course) {
     const Vector zero = hn::Zero(kAnts);
     networks[at].weights = team.weights + (at * octet_count(team.hidden) * kOctet);
     for (int unit = 0; unit < unit_count(team.hidden); ++unit) networks[at].states[unit] = zero;
-    nerves[at] = {zero, zero, zero};
+    nerves[at] = {{}, zero, zero};
     places[at] = {splat(course.start % course.width), splat(course.start / course.width), splat(kEast), zero, zero};
     food[at].start(course, team.larders + (at * kLanes * team.larder_size));
   }
@@ -63,7 +65,8 @@ void walk_team(Team& team, const Course& course) {
     if (step > 0) think_step(networks, nerves, vectors, team.hidden);
     for (int at = 0; at < vectors; ++at) {
       places[at].move(nerves[at], across, down);
-      nerves[at].food_ahead = food[at].eat_and_look(hn::And(nerves[at].forward, nerves[at].food_ahead), places[at]);
+      const Vector eating = hn::And(nerves[at].forward, hn::Load(kAnts, nerves[at].food_ahead));
+      food[at].eat_and_look(eating, places[at], nerves[at].food_ahead);
     }
   }
   for (int at = 0; at < vectors; ++at) food[at].finish(&team.scores[at * kLanes]);

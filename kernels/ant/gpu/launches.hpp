@@ -19,11 +19,14 @@ inline constexpr int kBlockThreads = 128;
 struct SharedTrail {
   std::uint32_t table = 0;  // the offset in shared memory
   std::uint32_t start = 0;  // a pose
-  int shift = 0;            // from a pose to its entry's offset in the table
   int food = 0;             // numbered from 1; byte 0 stands for no food
   int steps = 0;
 
+  static constexpr std::size_t kMostCells = 1024;
+  static constexpr std::size_t kEntries = 4 * kMostCells;
   static constexpr std::uint32_t kQuarterTurn = 1U << 30U;
+  static constexpr int kIndexShift = 20;                // from a pose to its entry
+  static constexpr int kOffsetShift = kIndexShift - 2;  // the same in bytes
 
   // Four bytes at a time go to each thread, so that a warp's reads fall in different banks.
   static EVOPULSE_HD constexpr std::uint32_t byte_of(int food) { return (food / 4 * 4 * kBlockThreads) + (food % 4); }

@@ -3,84 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/ant/breeding.hpp"
-#include "kernels/portable.hpp"
-
-#ifdef __CUDA_ARCH__
-#define EVOPULSE_UNROLL _Pragma("unroll")
-#else
-#define EVOPULSE_UNROLL
-#endif
+#include "kernels/ant/gpu/network.hpp"
+#include "kernels/ant/gpu/pairs.hpp"
 
 namespace evopulse::ant {
-
-// At most one is set.
-struct Decision {
-  bool right;
-  bool left;
-  bool forward;
-};
-
-// Two 16-bit numbers in a register. Hopper does each operation in one instruction; older GPUs and the host take the
-// halves in turn.
-namespace pairs {
-
-EVOPULSE_HD constexpr std::uint32_t join(int high, int low) { return (high & 0xffffU) << 16U | (low & 0xffffU); }
-
-// Adding this with a plain 32-bit add changes each half by its own number, while both stay within 0 to 65535.
-EVOPULSE_HD constexpr std::uint32_t addend(int high, int low) {
-  return (static_cast<std::uint32_t>(high) << 16U) + low;
-}
-
-template <class Operation>
-EVOPULSE_HD std::uint32_t by_halves(std::uint32_t a, std::uint32_t b, Operation operation) {
-  return join(operation(a >> 16U, b >> 16U), operation(a & 0xffffU, b & 0xffffU));
-}
-
-EVOPULSE_HD std::uint32_t add(std::uint32_t a, std::uint32_t b) {
-  return by_halves(a, b, [](std::uint32_t x, std::uint32_t y) { return x + y; });
-}
-
-EVOPULSE_HD std::uint32_t max(std::uint32_t a, std::uint32_t b) {
-#if __CUDA_ARCH__ >= 900
-  return __vimax3_u16x2(a, b, b);
-#else
-  return by_halves(a, b, [](std::uint32_t x, std::uint32_t y) { return x > y ? x : y; });
-#endif
-}
-
-EVOPULSE_HD std::uint32_t add_then_max(std::uint32_t a, std::uint32_t b, std::uint32_t floor) {
-#if __CUDA_ARCH__ >= 900
-  return __viaddmax_u16x2(a, b, floor);
-#else
-  return max(add(a, b), floor);
-#endif
-}
-
-EVOPULSE_HD std::uint32_t add_then_min(std::uint32_t a, std::uint32_t b, std::uint32_t ceiling) {
-#if __CUDA_ARCH__ >= 900
-  return __viaddmin_u16x2(a, b, ceiling);
-#else
-  return by_halves(add(a, b), ceiling, [](std::uint32_t x, std::uint32_t y) { return x < y ? x : y; });
-#endif
-}
-
-// -1 if the top bit of the half is set, or else 0. In PTX, the compiler cannot see that a product with this is a
-// choice, so the product stays on the multiply pipe and leaves the integer pipe free.
-template <bool kHigh>
-EVOPULSE_HD std::uint32_t minus_top_bit(std::uint32_t pair) {
-#ifdef __CUDA_ARCH__
-  std::uint32_t spread = 0;  // a selector of 8 + b repeats the sign of byte b
-  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(spread) : "r"(pair), "n"(kHigh ? 0xbbbb : 0x9999));
-  return spread;
-#else
-  return -(pair >> (kHigh ? 31U : 15U) & 1U);
-#endif
-}
-
-}  // namespace pairs
-
-inline constexpr int kMostPackedHidden = 16;
 
 // One ant's network in registers, two units to each: pairs of hidden units, then `forward` below the odd hidden unit
 // if there is one, then `left` below `right`.
@@ -90,26 +16,24 @@ class PackedNetwork {
   static constexpr int kStepsUnrolled = kHidden <= 8 ? 4 : 1;
   static EVOPULSE_HD int hidden_size(int /*hidden*/) { return kHidden; }
 
-  // `octet(i)` gives octet i of the ant's row.
-  template <class Octets>
-  EVOPULSE_HD explicit PackedNetwork(const Octets& octet) {
-    Octet row[octet_count(kHidden)];
-    EVOPULSE_UNROLL
-    for (int index = 0; index < octet_count(kHidden); ++index) row[index] = octet(index);
+  EVOPULSE_HD PackedNetwork(const Genes& genes, Octet* /*scratch*/) {
+    PackedOctet row[octet_count(kHidden)];
+    genes.read(0, row);
     const auto weight = [&](int source, int unit) -> int {
       const int at = (source * unit_count(kHidden)) + unit;
-      return unit == kNoUnit ? 0 : row[at / kOctet].weights[at % kOctet];
+      return unit == kNoUnit ? 0 : row[at / kOctet][at % kOctet];
     };
     EVOPULSE_UNROLL
     for (int pair = 0; pair < kPairs; ++pair) {
       const int high = high_unit(pair);
       const int low = low_unit(pair);
-      no_food_[pair] = pairs::join(weight(kNoFood, high), weight(kNoFood, low));
-      more_with_food_[pair] =
-          pairs::addend(weight(kFood, high) - weight(kNoFood, high), weight(kFood, low) - weight(kNoFood, low));
+      no_food_[pair] = pairs::settled(pairs::join(weight(kNoFood, high), weight(kNoFood, low)));
+      more_with_food_[pair] = pairs::settled(
+          pairs::addend(weight(kFood, high) - weight(kNoFood, high), weight(kFood, low) - weight(kNoFood, low)));
       EVOPULSE_UNROLL
       for (int from = 0; from < kHidden; ++from) {
-        minus_drive_[from][pair] = -pairs::addend(weight(kSenses + from, high), weight(kSenses + from, low));
+        minus_drive_[from][pair] =
+            pairs::settled(-pairs::addend(weight(kSenses + from, high), weight(kSenses + from, low)));
       }
     }
   }
@@ -173,12 +97,11 @@ class PackedNetwork {
     const std::uint32_t turns = pairs::add_then_max(states_[kTurns], no_food_[kTurns], pairs::join(kFloor, kFloor));
     const std::uint32_t walks = kIsOdd ? pairs::max(states_[kForward], kFloor)
                                        : pairs::add_then_max(states_[kForward], no_food_[kForward], kFloor);
-    const bool right = static_cast<std::int32_t>(turns) < 0;
     const bool turning = (turns & 0x80008000U) != 0;
-    const bool walking = (walks & 0x8000U) != 0;
+    const bool walking = pairs::minus_top_bit<false>(walks) != 0;
     states_[kTurns] = turning || walking ? pairs::join(kRest, kRest) : turns;
-    states_[kForward] = turning || walking ? (walks & 0xffff0000U) | kRest : walks;
-    return {right, turning && !right, walking && !turning};
+    states_[kForward] = turning || walking ? pairs::splice(walks, kRest) : walks;
+    return {turning, turns & Decision::kRight, walking && !turning};
   }
 
   std::uint32_t no_food_[kPairs];

@@ -34,9 +34,6 @@ EVOPULSE_HD void run_keep_thread(const KeepLaunch& launch, std::uint64_t thread)
   const Brood brood = broods.brood(record, launch.hidden);
   const std::uint64_t* keys = broods.keys + record.first_ant;
   const int octets = octet_count(launch.hidden);
-  const auto octet_of = [&](std::uint32_t child, int index) {
-    return brood.octet(brood.parent_row(child), child, index);
-  };
 
   if (task-- == 0) {
     const int score = ranks.score(keys[0]);
@@ -45,7 +42,7 @@ EVOPULSE_HD void run_keep_thread(const KeepLaunch& launch, std::uint64_t thread)
     record.best_score = score;
     record.best_generation = broods.generation;
     for (int index = 0; index < octets; ++index) {
-      launch.best[(island * octets) + index] = octet_of(ranks.index(keys[0]), index);
+      launch.best[(island * octets) + index] = brood.octet(ranks.index(keys[0]), index);
     }
     return;
   }
@@ -58,7 +55,7 @@ EVOPULSE_HD void run_keep_thread(const KeepLaunch& launch, std::uint64_t thread)
   const std::uint64_t rank = task / octets;
   if (rank >= brood.lineage.survivors) return;
   const std::uint32_t child = ranks.index(keys[rank]);
-  launch.next_parents[(record.first_survivor * octets) + task] = octet_of(child, task % octets);
+  launch.next_parents[(record.first_survivor * octets) + task] = brood.octet(child, task % octets);
   if (task % octets == 0) launch.survivors[record.first_survivor + rank] = child;
 }
 

@@ -44,11 +44,11 @@ EVOPULSE_HD int walk_shared(Network& network, const SharedTrail trail, const Wal
 #pragma unroll(Network::kStepsUnrolled)
 #endif
   for (int step = 0; step < trail.steps; ++step) {
-    const std::uint32_t ahead = *reinterpret_cast<const std::uint32_t*>(table + (pose >> trail.shift));
+    const std::uint32_t ahead = *reinterpret_cast<const std::uint32_t*>(table + (pose >> SharedTrail::kOffsetShift));
     std::uint8_t& food = self.shared[(ahead & 0xffffU) | mine];
     const Decision decision = network.step(food);
-    if (decision.right) pose += SharedTrail::kQuarterTurn;
-    if (decision.left) pose -= SharedTrail::kQuarterTurn;
+    pose ^= decision.side;  // a right turn is a half turn and then a left turn
+    if (decision.turns) pose -= SharedTrail::kQuarterTurn;
     if (decision.forward) {
       pose = ahead;
       food = 0;
@@ -81,12 +81,13 @@ EVOPULSE_HD int walk_global(Network& network, const GlobalTrail trail, Larder la
     const std::uint32_t ahead_x = wrapped(x + east, trail.width);
     const std::uint32_t ahead_y = wrapped(y + south, trail.height);
     const std::uint32_t food = trail.food[(ahead_y * trail.width) + ahead_x];
-    const bool food_ahead = larder.has(food);
+    const bool food_ahead = Larder::has(larder.word_of(food), food);
     const Decision decision = network.step(food_ahead);
-    if (decision.right || decision.left) {
+    if (decision.turns) {
+      const int clockwise = decision.side != 0 ? 1 : -1;
       const int was_east = east;
-      east = decision.right ? -south : south;
-      south = decision.right ? was_east : -was_east;
+      east = -south * clockwise;
+      south = was_east * clockwise;
     }
     x = decision.forward ? ahead_x : x;
     y = decision.forward ? ahead_y : y;
@@ -99,21 +100,15 @@ EVOPULSE_HD int walk_global(Network& network, const GlobalTrail trail, Larder la
   return eaten;
 }
 
-template <class Network, class Octets>
-EVOPULSE_HD int walk_ant(const WalkLaunch& launch, const WalkThread& self, const Octets& octet) {
-  Network network = [&] {
-    if constexpr (std::is_constructible_v<Network, Octets>) {
-      return Network(octet);
-    } else {
-      return Network(octet, launch.hidden, launch.scratch + (self.in_grid() * wide_scratch_octets(launch.hidden)));
-    }
-  }();
+template <class Network>
+EVOPULSE_HD int walk_ant(const WalkLaunch& launch, const WalkThread& self, const Genes& genes) {
+  Network network(genes, launch.scratch + (self.in_grid() * scratch_octets(launch.hidden)));
   const Terrain& terrain = launch.terrain;
   int score = 0;
   for (int at = 0; at < terrain.shared_count; ++at) score += walk_shared(network, terrain.shared_trails[at], self);
   for (int at = 0; at < terrain.global_count; ++at) {
     const GlobalTrail trail = terrain.global_trails[at];
-    const std::size_t threads = std::size_t{launch.blocks} * kBlockThreads;
+    const std::uint32_t threads = launch.blocks * kBlockThreads;
     score += walk_global(network, trail, Larder(launch.larders + self.in_grid(), threads, trail.larder_words));
   }
   return score;
@@ -141,8 +136,7 @@ EVOPULSE_HD void run_walk_thread(const WalkLaunch& launch, const WalkThread& sel
     if (is_given || broods.generation <= record.last_generation) {
       const Brood brood = broods.brood(record, hidden);
       const Octet* row = is_given ? launch.rows + (ant * octet_count(hidden)) : brood.parent_row(child);
-      score = walk_ant<Network>(launch, self,
-                                [&](int index) { return is_given ? row[index] : brood.octet(row, child, index); });
+      score = walk_ant<Network>(launch, self, {row, !is_given, brood, child});
     }
     if (is_given) {
       launch.scores[ant] = score;

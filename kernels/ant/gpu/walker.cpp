@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "kernels/ant/food.hpp"
 #include "kernels/ant/gpu/wide_network.hpp"
@@ -14,17 +13,14 @@ namespace {
 constexpr std::uint64_t kSharedBytes = 48U << 10U;  // what every GPU gives a block unasked
 constexpr int kHeadings = 4;
 
-std::size_t table_size(const Trail& trail) { return kHeadings * std::bit_ceil(trail.food.size()); }
-
 // Appends the trail's table. The offset is from the first table's start.
 SharedTrail add_table(const Trail& trail, const FoodNumbers& numbers, std::vector<std::uint32_t>& tables) {
   const std::size_t first = tables.size();
-  tables.resize(first + table_size(trail));
-  const int index_shift = 32 - std::countr_zero(table_size(trail));
+  tables.resize(first + SharedTrail::kEntries);
   const auto pose = [&](int x, int y, std::uint32_t heading) {
     // Each row is rotated, or ants that follow a column of food would all read one bank of shared memory.
     const std::uint32_t cell = (y * trail.width) + ((x + (5 * y)) % trail.width);
-    return (heading * SharedTrail::kQuarterTurn) + (cell << index_shift);
+    return (heading * SharedTrail::kQuarterTurn) + (cell << SharedTrail::kIndexShift);
   };
   constexpr std::array<int, kHeadings> kEastward{1, 0, -1, 0};
   for (int cell = 0; cell < trail.width * trail.height; ++cell) {
@@ -34,18 +30,15 @@ SharedTrail add_table(const Trail& trail, const FoodNumbers& numbers, std::vecto
       const int ahead_x = (x + kEastward[heading] + trail.width) % trail.width;
       const int ahead_y = (y + kEastward[(heading + 3) % kHeadings] + trail.height) % trail.height;
       const std::uint32_t food = numbers.of_cell[(ahead_y * trail.width) + ahead_x];
-      tables[first + (pose(x, y, heading) >> index_shift)] =
+      tables[first + (pose(x, y, heading) >> SharedTrail::kIndexShift)] =
           pose(ahead_x, ahead_y, heading) | SharedTrail::byte_of(food);
     }
   }
   return {.table = static_cast<std::uint32_t>(first * sizeof(std::uint32_t)),
           .start = pose(trail.start % trail.width, trail.start / trail.width, 0),
-          .shift = index_shift - 2,
           .food = static_cast<int>(numbers.count),
           .steps = trail.steps};
 }
-
-std::uint64_t wide_weight_octets(int hidden) { return hidden > kMostPackedHidden ? wide_scratch_octets(hidden) : 0; }
 
 }  // namespace
 
@@ -64,7 +57,8 @@ Walker::Walker(std::span<const Trail> trails, Device& device, std::uint64_t scra
   for (const Trail& trail : trails) {
     const FoodNumbers numbers = number_food(trail);
     const std::uint32_t food_bytes = std::max(terrain_.tables_offset, SharedTrail::bytes_for(numbers.count));
-    if (food_bytes + ((tables.size() + table_size(trail)) * sizeof(std::uint32_t)) <= kSharedBytes) {
+    const std::size_t table_bytes = (tables.size() + SharedTrail::kEntries) * sizeof(std::uint32_t);
+    if (trail.food.size() <= SharedTrail::kMostCells && food_bytes + table_bytes <= kSharedBytes) {
       shared.push_back(add_table(trail, numbers, tables));
       terrain_.tables_offset = food_bytes;
     } else {
@@ -86,7 +80,7 @@ Walker::Walker(std::span<const Trail> trails, Device& device, std::uint64_t scra
 
 void Walker::walk(WalkLaunch launch) {
   constexpr std::uint64_t kMostBlocks = 1U << 24U;
-  const std::uint64_t octets = wide_weight_octets(launch.hidden);
+  const std::uint64_t octets = scratch_octets(launch.hidden);
   const std::uint64_t block_bytes = kBlockThreads * ((larder_size_ * sizeof(std::uint32_t)) + (octets * sizeof(Octet)));
   const std::uint64_t room = block_bytes == 0 ? kMostBlocks : std::max<std::uint64_t>(scratch_bytes_ / block_bytes, 1);
   // Every block takes the same number of turns, so that the last turn is not left to a few.
@@ -104,8 +98,7 @@ void Walker::walk(WalkLaunch launch) {
 }
 
 std::uint64_t Walker::scratch_for_ant(int food, int hidden) {
-  return (Larder::size_for(Larder::words_for(food)) * sizeof(std::uint32_t)) +
-         (wide_weight_octets(hidden) * sizeof(Octet));
+  return (Larder::size_for(Larder::words_for(food)) * sizeof(std::uint32_t)) + (scratch_octets(hidden) * sizeof(Octet));
 }
 
 }  // namespace evopulse::ant

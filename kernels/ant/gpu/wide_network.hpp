@@ -2,13 +2,16 @@
 
 #include <cstdint>
 
-#include "kernels/ant/gpu/packed_network.hpp"
+#include "kernels/ant/gpu/network.hpp"
 
 namespace evopulse::ant {
 
 // The octets that hold one source's weights, in each size of WideNetwork.
 constexpr int wide_octets(int hidden) { return unit_count(hidden) <= 5 * kOctet ? 5 : 9; }
-constexpr int wide_scratch_octets(int hidden) { return source_count(hidden) * wide_octets(hidden); }
+// The scratch memory of one thread.
+constexpr int scratch_octets(int hidden) {
+  return hidden > kMostPackedHidden ? source_count(hidden) * wide_octets(hidden) : 0;
+}
 
 // A network whose weights are too many for registers. It keeps each unit's total input, and reads the weights of a
 // source only when that source starts or stops firing. The outputs come first, then the hidden units, then padding.
@@ -18,16 +21,17 @@ class WideNetwork {
   static constexpr int kStepsUnrolled = 1;
   static EVOPULSE_HD int hidden_size(int hidden) { return hidden; }
 
-  template <class Octets>
-  EVOPULSE_HD WideNetwork(const Octets& octet, int hidden, Octet* scratch) : weights_(scratch) {
+  EVOPULSE_HD WideNetwork(const Genes& genes, Octet* scratch) : weights_(scratch) {
+    const int hidden = genes.brood.hidden;
     for (int index = 0; index < source_count(hidden) * kOctets; ++index) scratch[index] = {};
     for (int index = 0; index < octet_count(hidden); ++index) {
-      const Octet some = octet(index);
+      PackedOctet some[1];
+      genes.read(index, some);
       EVOPULSE_UNROLL
       for (int at = 0; at < kOctet; ++at) {
         const int source = ((index * kOctet) + at) / unit_count(hidden);
         const int unit = ((index * kOctet) + at + kOutputs) % unit_count(hidden);
-        if (source < source_count(hidden)) weights_of(scratch)[(source * kUnits) + unit] = some.weights[at];
+        if (source < source_count(hidden)) weights_of(scratch)[(source * kUnits) + unit] = some[0][at];
       }
     }
   }
@@ -51,7 +55,7 @@ class WideNetwork {
     const bool left = update(1);
     const bool forward = update(2);
     if (right || left || forward) states_[0] = states_[1] = states_[2] = 0;
-    return {right, left && !right, forward && !right && !left};
+    return {right || left, right ? Decision::kRight : 0, forward && !right && !left};
   }
 
  private:
