@@ -83,7 +83,7 @@ TEST_CASE("The sample ants eat") {
     eaters += std::ranges::count_if(one.expected, [](int score) { return score > 1; });
     ants += one.expected.size();
   }
-  CHECK(eaters > ants / 10);
+  CHECK(eaters > ants / 5);
 }
 
 TEST_CASE("Every SIMD target scores as the reference does") {

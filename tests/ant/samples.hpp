@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include <evopulse/ant/ant.hpp>
@@ -10,24 +12,28 @@
 
 namespace evopulse::ant {
 
-// A third of the ants have uniform weights. The others have those that reach the limits of the sums: all at one end of
-// the range, or only ends and values beside the threshold.
-inline Population random_ants(Random& random, std::size_t count, int hidden) {
+// Besides uniform ants, there are those that seldom turn and so eat much, those whose sums run to the limits and
+// back, and those with only the ends of the range and values beside the threshold.
+inline void add_random_ant(Random& random, Population& ants) {
   const std::vector<int> edges{-kOne, kOne, kOne, 0, kThreshold, kThreshold - 1, -1, 1};
-  Population ants{hidden, {}};
-  for (std::size_t ant = 0; ant < count; ++ant) {
-    const std::uint32_t style = random.below(3);
-    std::vector<int> signs(unit_count(hidden));
-    for (int& sign : signs) sign = random.chance(0.7) ? 1 : -1;
-    const int turning_source = static_cast<int>(random.below(2 * source_count(hidden)));
-    for (int source = 0; source < source_count(hidden); ++source) {
-      for (const int sign : signs) {
-        const int uniform = static_cast<int>(random.below((2 * kOne) + 1)) - kOne;
-        const int extreme = sign * (source <= turning_source ? kOne : -kOne);
-        ants.weights.push_back(style == 0 ? uniform : (style == 1 ? extreme : edges[random.below(edges.size())]));
-      }
+  const int units = unit_count(ants.hidden);
+  const std::uint32_t style = random.below(4);
+  const int turning_source = static_cast<int>(random.below(2 * source_count(ants.hidden)));
+  std::vector<int> signs(units);
+  for (int& sign : signs) sign = random.chance(0.6) ? 1 : -1;
+  for (int source = 0; source < source_count(ants.hidden); ++source) {
+    for (int unit = 0; unit < units; ++unit) {
+      const int uniform = static_cast<int>(random.below((2 * kOne) + 1)) - kOne;
+      const int walker = unit == units - 1 ? std::abs(uniform) : uniform / (unit < ants.hidden ? 1 : 3);
+      const int extreme = signs[unit] * (source <= turning_source ? kOne : -kOne);
+      ants.weights.push_back(std::array{uniform, walker, extreme, edges[random.below(edges.size())]}[style]);
     }
   }
+}
+
+inline Population random_ants(Random& random, std::size_t count, int hidden) {
+  Population ants{hidden, {}};
+  while (ants.size() < count) add_random_ant(random, ants);
   return ants;
 }
 
