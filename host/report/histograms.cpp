@@ -51,14 +51,17 @@ Section histograms_section(std::span<const Summary> summaries, std::size_t numbe
   const std::size_t bins = (highest / block.bin_width) + 1;
   const std::size_t columns = std::max(numbers / std::max<std::size_t>(bins, 32), kFewestColumns);
   const std::vector<std::size_t> drawn = spread_indices(summaries.size(), columns / kFewestColumns);
+  const std::size_t most_columns = std::min(columns / drawn.size(), kMostColumns);
+  bool is_thinned = false;
   for (const std::size_t index : drawn) {
-    const std::size_t most_columns = std::min(columns / drawn.size(), kMostColumns);
+    is_thinned |= longest_history(summaries[index]).rows.size() > most_columns;
     block.settings.push_back(mean_histogram(summaries[index], block.bin_width, bins, most_columns));
   }
   std::string note = "How many ants had each score";
   note += summaries[0].runs.size() > 1 ? ", on average over the repeats. " : ". ";
   if (drawn.size() < summaries.size())
-    note += fmt::format("{} of {}.", drawn.size(), counted(summaries.size(), "setting"));
+    note += fmt::format("{} of {}. ", drawn.size(), counted(summaries.size(), "setting"));
+  if (is_thinned) note += fmt::format("A map shows {}; histogram.csv has all.", counted(most_columns, "generation"));
   return {"Scores", note, std::move(block)};
 }
 

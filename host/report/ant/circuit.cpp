@@ -88,7 +88,7 @@ std::string link_element(const Link& link, const std::vector<Cell>& cells) {
   return fmt::format(R"svg(<path class="link {0}" data-cell="{1}" d="{2}" stroke-width="{3:.1f}" opacity="{4:.2f}" )svg"
                      R"svg(marker-end="url(#evopulse-{0})"><title>{5} → {6}: {7:+.3f}</title></path>)svg",
                      link.weight > 0 ? "excites" : "inhibits", link.from, link_path(cells[link.from], cells[link.to]),
-                     0.5 + (2 * strength), 0.12 + (0.7 * strength * strength), cells[link.from].name,
+                     0.5 + (2 * strength), 0.2 + (0.65 * strength * strength), cells[link.from].name,
                      cells[link.to].name, link.weight);
 }
 

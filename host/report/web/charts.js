@@ -80,7 +80,7 @@ function xAxis({xLabel, series, categories, discrete}) {
     maxRotation: 0,
     includeBounds: false
   };
-  if (!discrete) return axis(xLabel, {min: least, max: most, ticks});
+  if (!discrete && least < most) return axis(xLabel, {min: least, max: most, ticks});
   // A sweep whose values crowd at the low end is spread out by a logarithmic axis.
   if (least <= 0 || most < 16 * least || values[values.length >> 1] > most / 3) {
     const margin = (most - least) / 25 || 1;
@@ -125,7 +125,7 @@ function chartConfiguration(chart, hidden, hasKey) {
         x: xAxis(chart),
         y: axis(yLabel, {
           suggestedMin: isShare ? Math.max(Math.min(lowest, highest - 0.05), 0) : lowest,
-          min: lowest < 0 && series.every(({y}) => y.every((value) => value >= 0)) ? 0 : undefined,
+          min: lowest <= 0 && series.every(({y}) => y.every((value) => value >= 0)) ? 0 : undefined,
           suggestedMax: highest,
           max: isShare && highest > 0.98 ? 1 : undefined,
           ticks: {callback: yText, maxTicksLimit: 8},

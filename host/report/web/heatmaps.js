@@ -101,7 +101,7 @@ function drawHistograms({binWidth, settings}) {
     for (const canvas of figures.querySelectorAll('canvas')) Chart.getChart(canvas)?.destroy();
     bars = scoreBars(counts[0].length, binName, () => counts[generation.valueAsNumber], [least, most]);
     const scale =
-        box('controls', ...colourScale(theme('heat').split(' '), 'few', `${plainNumber(most)} ants (log scale)`));
+        box('controls', ...colourScale(theme('heat').split(' '), 'few', `${plainNumber(most)} (ants, log scale)`));
     figures.replaceChildren(
         card('Every generation', histogram.name, scoreMap(histogram, binName, most, showGeneration), scale),
         card('One generation', '', bars, box('controls', generation, caption)));
