@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t kExamples = 4;
 constexpr std::size_t kScalingSignals = 32;  // thresholds come from real samples, so a rough scale is enough
+constexpr double kProvenChance = 1. / 3;
 constexpr double kPlainChance = 1. / 16;
 constexpr double kDifferenceChance = 1. / 3;
 constexpr double kOtherFunctionChance = 0.1;
@@ -57,9 +58,13 @@ Channel draw_channel(std::size_t sources, std::size_t length, Random& random) {
 
 }  // namespace
 
-std::vector<Channel> draw_channels(const Backend& backend, const Signals& signals, std::size_t count, Random& random) {
+std::vector<Channel> draw_channels(const Backend& backend, const Signals& signals, std::size_t count,
+                                   std::span<const std::uint16_t> proven, Random& random) {
   std::vector<Channel> channels(count);
-  for (Channel& channel : channels) channel = draw_channel(signals.channels, mean_length(signals), random);
+  for (Channel& channel : channels) {
+    channel = draw_channel(signals.channels, mean_length(signals), random);
+    if (!proven.empty() && random.chance(kProvenChance)) channel.source = proven[random.below(proven.size())];
+  }
   standardise(backend, slice(signals, 0, std::min(signals.size(), kScalingSignals)), channels);
   return channels;
 }

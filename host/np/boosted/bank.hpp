@@ -12,8 +12,10 @@
 
 namespace evopulse::np::boosted {
 
-// Random dilated convolutions of a source or its difference, and a few of those unconvolved, scaled to `signals`.
-std::vector<Channel> draw_channels(const Backend& backend, const Signals& signals, std::size_t count, Random& random);
+// Random dilated convolutions of a source or its difference, and a few of those unconvolved, scaled to `signals`. Some
+// take one of the `proven` sources, so that a few good ones are not drowned by many that hold only noise.
+std::vector<Channel> draw_channels(const Backend& backend, const Signals& signals, std::size_t count,
+                                   std::span<const std::uint16_t> proven, Random& random);
 
 // The channels that one pool draws from: `count` of them from `first` on, wrapping round.
 struct Shelf {

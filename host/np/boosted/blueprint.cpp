@@ -21,7 +21,7 @@ constexpr int kDefaultTaps = 10240;
 constexpr int kMostUnknowns = 3840;
 constexpr int kMostPrograms = 16384;
 
-constexpr std::size_t kMostDistilledTaps = 480;
+constexpr std::size_t kMostDistilledTaps = 2560;
 constexpr std::size_t kMostDistillingRounds = 24;
 constexpr std::size_t kBoostingRounds = 16;
 constexpr std::size_t kMostProgramsInRound = 64;
@@ -33,9 +33,7 @@ bool is_distilled(std::size_t taps) { return taps <= kMostDistilledTaps; }
 // The fewer the programs, the more search goes into each.
 Effort default_effort(int taps) {
   if (is_distilled(taps)) return {4, 4};
-  if (taps <= 1024) return {16, 8};
-  if (taps <= 2048) return {8, 6};
-  return taps <= kMostUnknowns + 256 ? Effort{4, 3} : Effort{2, 1};
+  return taps <= kDefaultTaps / 2 ? Effort{4, 3} : Effort{2, 1};
 }
 
 void check_size(const Settings& settings, int classes) {
@@ -61,7 +59,7 @@ void complete(Settings& settings, const Problem& problem) {
 
   const int taps_for_one_each = classes_of(problem) * *settings.max_nodes;
   const int default_taps = problem.training->size() > kMostUnknowns ? kMostUnknowns : kDefaultTaps;
-  settings.programs_per_class = settings.programs_per_class.value_or(std::max(default_taps / taps_for_one_each, 1));
+  settings.programs_per_class = settings.programs_per_class.value_or(divide_up(default_taps, taps_for_one_each));
   check_size(settings, classes_of(problem));
   const Effort effort = default_effort(*settings.programs_per_class * taps_for_one_each);
   settings.population = settings.population.value_or(static_cast<int>(effort.population));

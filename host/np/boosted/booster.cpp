@@ -1,11 +1,11 @@
 // The large orchestra. Greedy selection overfits a few dozen signals, so it has many lightly selected programs, and
 // each round aims at the residuals that signals have when they are held out.
 #include <algorithm>
-#include <limits>
+#include <set>
 #include <utility>
 
 #include "host/np/boosted/builder.hpp"
-#include "kernels/exact_math.hpp"
+#include "host/np/boosted/calibration.hpp"
 
 namespace evopulse::np::boosted {
 namespace {
@@ -14,6 +14,7 @@ constexpr std::size_t kMostSampled = 1024;
 constexpr std::size_t kMostSampledValues = std::size_t{1} << 19U;
 constexpr std::size_t kFewestSampled = 64;
 constexpr std::size_t kSignalsPerBlock = 1024;
+constexpr std::size_t kProvingTaps = 32;
 constexpr double kRoundPenalty = 0.03;
 constexpr std::size_t kFewestChannels = 8;  // in a round, which otherwise has one for each program
 constexpr std::size_t kChannelsOfPool = 4;  // few enough to stay in the cache
@@ -26,23 +27,6 @@ Matrix targets_of(std::span<const std::uint32_t> labels, std::size_t classes) {
     targets(signal, labels[signal]) = 1;
   }
   return targets;
-}
-
-// The squared error of the softmax of `gain` times the scores.
-double brier_score(const Matrix& targets, const Matrix& residuals, double gain) {
-  std::vector<double> odds(targets.columns());
-  double error = 0;
-  for (std::size_t signal = 0; signal < targets.rows(); ++signal) {
-    double total = 0;
-    for (std::size_t c = 0; c < odds.size(); ++c) {
-      total += odds[c] = exact_exp(gain * (targets(signal, c) - residuals(signal, c)));
-    }
-    for (std::size_t c = 0; c < odds.size(); ++c) {
-      const double miss = odds[c] / total - (targets(signal, c) > 0 ? 1 : 0);
-      error += miss * miss;
-    }
-  }
-  return error;
 }
 
 class Booster final : public Builder {
@@ -70,8 +54,8 @@ class Booster final : public Builder {
           static_cast<std::int32_t>((blueprint_.programs_before(round) + program) % training_.classes()));
     }
     const std::size_t channels = std::max(kFewestChannels, section.own_classes.size());
-    const Bank bank(backend_, draw_channels(backend_, sample_.signals, channels, random), sample_.signals,
-                    blueprint_.rules.functions, random);
+    const Bank bank(backend_, draw_channels(backend_, sample_.signals, channels, proven_sources(), random),
+                    sample_.signals, blueprint_.rules.functions, random);
     section.programs =
         search_.evolve({bank, sample_.signals, residuals_, section.own_classes, kChannelsOfPool, key}, 1);
     section.channels = keep_used_channels(section.programs, bank.channels());
@@ -79,7 +63,8 @@ class Booster final : public Builder {
   }
 
   Standing add(Section section) override {
-    ridge_.add(measure(sections_.emplace_back(std::move(section)), sample_.signals));
+    const Section& added = sections_.emplace_back(std::move(section));
+    note_best_taps(added, ridge_.add(measure(added, sample_.signals)));
     DualRidge::Fit fit = ridge_.fit(kRoundPenalty);
     coefficients_ = std::move(fit.coefficients);
     residuals_ = std::move(fit.held_out);
@@ -92,7 +77,8 @@ class Booster final : public Builder {
 
   Weights final_weights() const override {
     Weights weights = sample_.size() == training_.size() ? ridge_.best_weights() : fit_to_all_signals();
-    weights.multiply(log_odds_gain());
+    favour_rare_classes(weights, training_.class_sizes());
+    scale_to_log_odds(weights, targets_, residuals_);
     return weights;
   }
 
@@ -104,6 +90,24 @@ class Booster final : public Builder {
 
   Matrix measure(const Section& section, const Signals& signals) const {
     return measure_taps(backend_, section, signals, blueprint_.rules.pulses);
+  }
+
+  void note_best_taps(const Section& section, const Matrix& scaled_taps) {
+    const std::vector<double> strengths =
+        column_squares(product(backend_, targets_.transposed(), scaled_taps.transposed()));
+    const std::vector<Tap> taps = taps_of(section.programs);
+    for (std::size_t tap = 0; tap < taps.size(); ++tap) {
+      const Node& node = section.programs[taps[tap].program].nodes[taps[tap].node];
+      best_taps_.emplace(strengths[tap], section.channels[node.channel].source);
+      if (best_taps_.size() > kProvingTaps) best_taps_.erase(best_taps_.begin());
+    }
+  }
+
+  std::vector<std::uint16_t> proven_sources() const {
+    std::vector<std::uint16_t> sources;
+    sources.reserve(best_taps_.size());
+    for (const auto& [strength, source] : best_taps_) sources.push_back(source);
+    return sources;
   }
 
   Weights fit_to_all_signals() const {
@@ -123,19 +127,6 @@ class Booster final : public Builder {
     return std::move(ridge).best_weights();
   }
 
-  // What turns scores into log-odds, judged on held-out signals. It is bounded because a few signals that are all
-  // right are no proof of certainty.
-  double log_odds_gain() const {
-    double best = 1;
-    double least = std::numeric_limits<double>::infinity();
-    for (const double gain : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0}) {
-      const double error = brier_score(targets_, residuals_, gain);
-      if (error < least) best = gain;
-      least = std::min(least, error);
-    }
-    return best;
-  }
-
   Backend backend_;
   const Corpus& training_;
   Blueprint blueprint_;
@@ -147,6 +138,7 @@ class Booster final : public Builder {
   Matrix residuals_;
   double variation_ = 0;
   std::vector<Section> sections_;
+  std::set<std::pair<double, std::uint16_t>> best_taps_;  // the variance that each explains alone, and its source
 };
 
 }  // namespace

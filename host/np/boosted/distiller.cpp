@@ -12,17 +12,17 @@
 namespace evopulse::np::boosted {
 namespace {
 
-constexpr std::size_t kMostRealLessons = 4096;
+constexpr std::size_t kMostLessons = 4096;
 constexpr std::size_t kLessonsWithCopies = 512;
 constexpr std::size_t kLessonsPerTap = 3;
 constexpr std::size_t kMostLessonValues = std::size_t{1} << 22U;
 constexpr double kLessonPenalty = 0.03;
 
 constexpr std::size_t kMostEvolvingValues = std::size_t{1} << 18U;
-constexpr std::size_t kMostEvolving = 512;
+constexpr std::size_t kMostEvolving = 2048;
 constexpr std::size_t kFewestEvolving = 64;
 
-constexpr std::size_t kKeptOfPool = 4;
+constexpr std::size_t kKeptOfPool = 8;
 constexpr std::size_t kFreshChannels = 32;
 constexpr double kNewChannelWorth = 0.5;  // deriving a channel costs a prediction as much as several nodes do
 
@@ -60,24 +60,24 @@ class Distiller final : public Builder {
         scores_(std::move(scores)),
         targets_(scores_),
         biases_(centre_columns(targets_)),
-        penalty_(kLessonPenalty * static_cast<double>(lessons_.size())),
-        taps_(Matrix(0, lessons_.size())),
-        basis_(0, lessons_.size()),
-        residuals_(targets_) {}
+        ridge_(backend, targets_, kLessonPenalty * static_cast<double>(lessons_.size())) {}
 
   Section propose() override {
     const RandomKey key = blueprint_.key.split(sections_.size());
     Random random(key);
     std::vector<Channel> channels = joined(sections_).channels;
     std::vector<bool> in_use(channels.size(), true);
-    std::ranges::copy(draw_channels(backend_, evolving_, kFreshChannels, random), std::back_inserter(channels));
+    std::vector<std::uint16_t> sources(channels.size());
+    std::ranges::transform(channels, sources.begin(), &Channel::source);
+    std::ranges::copy(draw_channels(backend_, evolving_, kFreshChannels, sources, random),
+                      std::back_inserter(channels));
     in_use.resize(channels.size());
 
     const Bank bank(backend_, channels, evolving_, blueprint_.rules.functions, random);
     const std::vector<std::int32_t> classes = draw_classes(random);
-    const Round round{bank, evolving_, residuals_, classes, channels.size(), key};
+    const Round round{bank, evolving_, ridge_.residuals(), classes, channels.size(), key};
     const Section evolved{channels, search_.evolve(round, kKeptOfPool)};
-    ForwardSelection selection(backend_, basis_, residuals_, measure(evolved).values, penalty_);
+    ForwardSelection selection(backend_, ridge_, TapScaling().add(measure(evolved)));
     std::vector<Candidate> candidates = candidates_of(evolved.programs);
 
     Section section;
@@ -90,25 +90,14 @@ class Distiller final : public Builder {
   }
 
   Standing add(Section section) override {
-    taps_.append(measure(sections_.emplace_back(std::move(section))));
-    Matrix gram(taps_.values.rows(), taps_.values.rows());
-    add_gram(backend_, gram.view(), taps_.values);
-    const Matrix factor = inverse_factor(backend_, std::move(gram), penalty_);
-    basis_ = product(backend_, factor, taps_.values);
-    weights_ = product(backend_, factor.transposed(), product(backend_, basis_, targets_));
-    residuals_ = targets_;
-    add_product(backend_, residuals_.view(), taps_.values.transposed(), weights_, -1);
-    return {accuracy_of(scores_, residuals_, lessons_.labels),
-            sum_of_squares(residuals_) / std::max(sum_of_squares(targets_), 1e-30)};
+    ridge_.add(scaling_.add(measure(sections_.emplace_back(std::move(section)))));
+    return {accuracy_of(scores_, ridge_.residuals(), lessons_.labels),
+            sum_of_squares(ridge_.residuals()) / std::max(sum_of_squares(targets_), 1e-30)};
   }
 
   const std::vector<Section>& sections() const override { return sections_; }
 
-  Weights round_weights() const override {
-    Weights result{.biases = biases_};
-    taps_.unscale(weights_, result);
-    return result;
-  }
+  Weights round_weights() const override { return scaling_.unscale(ridge_.weights(), biases_); }
 
  private:
   static std::size_t evolving_size(const Labelled& lessons) {
@@ -116,13 +105,13 @@ class Distiller final : public Builder {
     return std::min(lessons.size(), std::clamp(affordable, kFewestEvolving, kMostEvolving));
   }
 
-  ScaledTaps measure(const Section& section) const {
-    return ScaledTaps(measure_taps(backend_, section, lessons_.signals, blueprint_.rules.pulses));
+  Matrix measure(const Section& section) const {
+    return measure_taps(backend_, section, lessons_.signals, blueprint_.rules.pulses);
   }
 
   // A class for each pool, in proportion to what is left to explain of it.
   std::vector<std::int32_t> draw_classes(Random& random) const {
-    std::vector<double> totals = column_squares(residuals_);
+    std::vector<double> totals = column_squares(ridge_.residuals());
     std::partial_sum(totals.begin(), totals.end(), totals.begin());
     const double offset = random.uniform();
     std::vector<std::int32_t> classes;
@@ -166,21 +155,17 @@ class Distiller final : public Builder {
   Matrix scores_;
   Matrix targets_;  // the scores less their means
   std::vector<double> biases_;
-  double penalty_;
-
+  GrowingRidge ridge_;
+  TapScaling scaling_;
   std::vector<Section> sections_;
-  ScaledTaps taps_;
-  Matrix basis_;
-  Matrix weights_;
-  Matrix residuals_;
 };
 
 }  // namespace
 
 Labelled lessons_for(const Corpus& training, std::size_t taps, RandomKey key) {
   const std::size_t affordable = kMostLessonValues / (training.mean_length() * training.channels());
-  const std::size_t needed = kLessonsPerTap * taps;
-  Labelled lessons = training.balanced_sample(std::max(needed, std::min(affordable, kMostRealLessons)), key.split(0));
+  const std::size_t needed = std::min(kLessonsPerTap * taps, kMostLessons);
+  Labelled lessons = training.balanced_sample(std::max(needed, std::min(affordable, kMostLessons)), key.split(0));
   add_copies(lessons, std::max(needed, std::min(affordable, kLessonsWithCopies)), key.split(1));
   return lessons;
 }

@@ -19,6 +19,8 @@ namespace {
 
 constexpr std::string_view kName = "boosted";
 constexpr std::size_t kCreditSignals = 64;
+// A larger orchestra is tested only as it doubles, or its learning curve would cost more than its training.
+constexpr std::size_t kAlwaysTestedNodes = 400;
 enum Purpose : std::uint8_t { kOrchestra, kTeacher, kLessons, kCredit };
 
 class Training {
@@ -42,8 +44,9 @@ class Training {
     if (done == blueprint_.rounds) {
       row.values[1] = to_number(value_of(champion().results, "train_accuracy")).value();
       row.values[2] = to_number(value_of(champion().results, "test_accuracy")).value_or(row.values[2]);
-    } else if (problem_.test && std::has_single_bit(done)) {
-      row.values[2] = test_accuracy();  // only as the orchestra doubles, which in all costs one more prediction
+    } else if (problem_.test &&
+               (nodes() <= kAlwaysTestedNodes || (std::has_single_bit(done) && 2 * done < blueprint_.rounds))) {
+      row.values[2] = test_accuracy();
     }
     return row;
   }

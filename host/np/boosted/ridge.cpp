@@ -16,7 +16,8 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Taps are whole numbers: the added 1 keeps one that barely varies from being magnified without bound.
 double scale_for(double variance) { return 1 / std::sqrt(std::max(variance, 0.0) + 1); }
 
-double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+// Taps are whole numbers, so their sum is exact in any order.
+double sum_of(std::span<const double> taps) { return std::reduce(taps.begin(), taps.end()); }
 
 void scale_rows(Matrix& matrix, std::span<const double> scales) {
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
@@ -26,32 +27,20 @@ void scale_rows(Matrix& matrix, std::span<const double> scales) {
 
 }  // namespace
 
-void Weights::multiply(double gain) {
-  scale_rows(weights, std::vector(weights.rows(), gain));
-  for (double& bias : biases) bias *= gain;
-}
-
-ScaledTaps::ScaledTaps(Matrix taps) : values(std::move(taps)) {
-  const auto signals = static_cast<double>(values.columns());
-  const std::vector<double> ones(values.columns(), 1);
-  for (std::size_t tap = 0; tap < values.rows(); ++tap) {
-    const std::span<double> row = values.row(tap);
-    const double mean = means.emplace_back(dot(row, ones) / signals);
+Matrix TapScaling::add(Matrix taps) {
+  const auto signals = static_cast<double>(taps.columns());
+  for (std::size_t tap = 0; tap < taps.rows(); ++tap) {
+    const std::span<double> row = taps.row(tap);
+    const double mean = means.emplace_back(sum_of(row) / signals);
     const double scale = scales.emplace_back(scale_for(dot(row, row) / signals - mean * mean));
     for (double& value : row) value = (value - mean) * scale;
   }
+  return taps;
 }
 
-void ScaledTaps::append(const ScaledTaps& more) {
-  values.append(more.values);
-  means.insert(means.end(), more.means.begin(), more.means.end());
-  scales.insert(scales.end(), more.scales.begin(), more.scales.end());
-}
-
-void ScaledTaps::unscale(Matrix weights, Weights& to) const {
+Weights TapScaling::unscale(Matrix weights, std::vector<double> biases) const {
   scale_rows(weights, scales);
-  to.weights.append(weights);
-  to.means.insert(to.means.end(), means.begin(), means.end());
+  return {std::move(weights), std::move(biases), means};
 }
 
 std::vector<double> centre_columns(Matrix& matrix) {
@@ -72,13 +61,13 @@ DualRidge::DualRidge(const Backend& backend, Matrix targets)
       biases_(centre_columns(targets_)),
       gram_(targets_.rows(), targets_.rows()) {}
 
-void DualRidge::add(Matrix taps) {
-  taps_ += taps.rows();
-  add_gram(backend_, gram_.view(), blocks_.emplace_back(std::move(taps)).values.transposed());
+const Matrix& DualRidge::add(Matrix taps) {
+  add_gram(backend_, gram_.view(), blocks_.emplace_back(scaling_.add(std::move(taps))).transposed());
+  return blocks_.back();
 }
 
 DualRidge::Fit DualRidge::fit(double penalty) const {
-  const double lambda = penalty * static_cast<double>(std::max<std::size_t>(taps_, 1));
+  const double lambda = penalty * static_cast<double>(std::max<std::size_t>(scaling_.means.size(), 1));
   const Matrix factor = inverse_factor(backend_, gram_, lambda);
   Fit fit{.coefficients = product(backend_, factor.transposed(), product(backend_, factor, targets_))};
 
@@ -92,9 +81,9 @@ DualRidge::Fit DualRidge::fit(double penalty) const {
 }
 
 Weights DualRidge::weights(const Matrix& coefficients) const {
-  Weights result{.biases = biases_};
-  for (const ScaledTaps& block : blocks_) block.unscale(product(backend_, block.values, coefficients), result);
-  return result;
+  Matrix weights;
+  for (const Matrix& block : blocks_) weights.append(product(backend_, block, coefficients));
+  return scaling_.unscale(std::move(weights), biases_);
 }
 
 Weights DualRidge::best_weights() const {
@@ -124,7 +113,9 @@ void PrimalRidge::add(const Matrix& taps, const Matrix& targets) {
   signals_ += static_cast<double>(targets.rows());
 }
 
-void PrimalRidge::centre_and_scale(std::vector<double>& means, std::vector<double>& scales) {
+TapScaling PrimalRidge::centre_and_scale() {
+  std::vector<double> means;
+  std::vector<double> scales;
   for (std::size_t tap = 0; tap < gram_.rows(); ++tap) {
     const double mean = means.emplace_back(tap_sums_[tap] / signals_);
     const double scale = scales.emplace_back(scale_for(gram_(tap, tap) / signals_ - mean * mean));
@@ -135,12 +126,12 @@ void PrimalRidge::centre_and_scale(std::vector<double>& means, std::vector<doubl
       cross_(tap, c) = (cross_(tap, c) - mean * target_sums_[c]) * scale;
   }
   target_squares_ -= dot(target_sums_, target_sums_) / signals_;
+  return {std::move(means), std::move(scales)};
 }
 
 Weights PrimalRidge::best_weights() && {
-  Weights result;
-  std::vector<double> scales;
-  centre_and_scale(result.means, scales);
+  const TapScaling scaling = centre_and_scale();
+  Matrix best;
   const auto taps = static_cast<double>(gram_.rows());
   double least = kInfinity;
   for (const double penalty : kPenalties) {
@@ -153,11 +144,10 @@ Weights PrimalRidge::best_weights() && {
     const double error = residual / (freedom * freedom);
     if (error >= least) break;
     least = error;
-    result.weights = std::move(weights);
+    best = std::move(weights);
   }
-  scale_rows(result.weights, scales);
-  for (const double sum : target_sums_) result.biases.push_back(sum / signals_);
-  return result;
+  for (double& sum : target_sums_) sum /= signals_;
+  return scaling.unscale(std::move(best), std::move(target_sums_));
 }
 
 }  // namespace evopulse::np::boosted

@@ -16,22 +16,17 @@ struct Weights {
   Matrix weights;
   std::vector<double> biases;
   std::vector<double> means;
-
-  void multiply(double gain);
 };
 
-// Taps with a mean of 0 and a variance of 1, and what made them so.
-struct ScaledTaps {
-  Matrix values;
+// What gives each tap a mean of 0 and a variance of 1.
+struct TapScaling {
   std::vector<double> means;
   std::vector<double> scales;
 
-  explicit ScaledTaps(Matrix taps);
-
-  void append(const ScaledTaps& more);
-
-  // Appends weights of the scaled taps to `to`, as weights of the raw ones.
-  void unscale(Matrix weights, Weights& to) const;
+  // Scales these taps, which follow the ones that it has.
+  Matrix add(Matrix taps);
+  // From the weights of the scaled taps.
+  Weights unscale(Matrix weights, std::vector<double> biases) const;
 };
 
 // Takes each column's mean away, and returns the means.
@@ -50,7 +45,8 @@ class DualRidge {
 
   DualRidge(const Backend& backend, Matrix targets);
 
-  void add(Matrix taps);
+  // Returns them as scaled.
+  const Matrix& add(Matrix taps);
   Fit fit(double penalty) const;
   Weights weights(const Matrix& coefficients) const;
   // With the penalty whose held-out residuals are least.
@@ -61,8 +57,8 @@ class DualRidge {
   Matrix targets_;
   std::vector<double> biases_;
   Matrix gram_;
-  std::vector<ScaledTaps> blocks_;
-  std::size_t taps_ = 0;
+  TapScaling scaling_;
+  std::vector<Matrix> blocks_;
 };
 
 // For more signals than taps: signals arrive in blocks and are not kept.
@@ -75,7 +71,7 @@ class PrimalRidge {
   Weights best_weights() &&;
 
  private:
-  void centre_and_scale(std::vector<double>& means, std::vector<double>& scales);
+  TapScaling centre_and_scale();
 
   Backend backend_;
   Matrix gram_;

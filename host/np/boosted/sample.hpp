@@ -26,6 +26,7 @@ class Corpus {
 
   std::size_t size() const { return data_.size(); }
   std::size_t classes() const { return data_.classes.size(); }
+  std::vector<std::size_t> class_sizes() const { return class_counts(data_); }
   std::size_t channels() const { return data_.channels; }
   std::size_t mean_length() const { return data_.samples.size() / data_.channels / data_.size(); }
   const Preparation& preparation() const { return preparation_; }

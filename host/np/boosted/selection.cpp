@@ -6,16 +6,54 @@
 
 namespace evopulse::np::boosted {
 
-ForwardSelection::ForwardSelection(const Backend& backend, const Matrix& basis, const Matrix& residuals,
-                                   Matrix candidates, double penalty)
+GrowingRidge::GrowingRidge(const Backend& backend, Matrix targets, double penalty)
+    : backend_(backend),
+      targets_(std::move(targets)),
+      penalty_(penalty),
+      basis_(0, targets_.rows()),
+      residuals_(targets_) {}
+
+void GrowingRidge::add(const Matrix& taps) {
+  Matrix links = product(backend_, taps, basis_.transposed());
+  Matrix gram(taps.rows(), taps.rows());
+  add_gram(backend_, gram.view(), taps);
+  add_gram(backend_, gram.view(), links, -1);
+  Matrix factor = inverse_factor(backend_, std::move(gram), penalty_);
+
+  Matrix novel = taps;
+  add_product(backend_, novel.view(), links, basis_, -1);
+  novel = product(backend_, factor, novel);
+  const Matrix projections = product(backend_, novel, targets_);
+  add_product(backend_, residuals_.view(), novel.transposed(), projections, -1);
+  basis_.append(novel);
+  projections_.append(projections);
+  blocks_.push_back({std::move(links), std::move(factor)});
+}
+
+// Solves Lᵀ · weights = projections, from the last block back.
+Matrix GrowingRidge::weights() const {
+  Matrix rest = projections_;
+  Matrix weights(rest.rows(), rest.columns());
+  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    const std::size_t before = block->links.columns();
+    const auto own = [&](Matrix& matrix) {
+      return matrix.view().block(before, 0, block->links.rows(), rest.columns());
+    };
+    add_product(backend_, own(weights), block->factor.transposed(), own(rest));
+    add_product(backend_, rest.view().block(0, 0, before, rest.columns()), block->links.transposed(), own(weights), -1);
+  }
+  return weights;
+}
+
+ForwardSelection::ForwardSelection(const Backend& backend, const GrowingRidge& ridge, Matrix candidates)
     : backend_(backend),
       candidates_(std::move(candidates)),
-      overlaps_(product(backend, basis, candidates_.transposed())),
-      covariances_(product(backend, candidates_, residuals)),
+      overlaps_(product(backend, ridge.basis(), candidates_.transposed())),
+      covariances_(product(backend, candidates_, ridge.residuals())),
       novelty_(column_squares(overlaps_)),
-      penalty_(penalty) {
+      penalty_(ridge.penalty()) {
   for (std::size_t i = 0; i < novelty_.size(); ++i) {
-    novelty_[i] = dot(candidates_.row(i), candidates_.row(i)) + penalty - novelty_[i];
+    novelty_[i] = dot(candidates_.row(i), candidates_.row(i)) + penalty_ - novelty_[i];
   }
 }
 

@@ -9,12 +9,40 @@
 
 namespace evopulse::np::boosted {
 
+// A ridge regression that takes scaled taps a few at a time, for the cost of fitting it once.
+class GrowingRidge {
+ public:
+  // `targets` are centred, [signal][class].
+  GrowingRidge(const Backend& backend, Matrix targets, double penalty);
+
+  void add(const Matrix& taps);
+
+  // The taps times the inverse_factor of their Gram matrix: with no penalty, an orthonormal basis.
+  const Matrix& basis() const { return basis_; }
+  const Matrix& residuals() const { return residuals_; }
+  double penalty() const { return penalty_; }
+  Matrix weights() const;  // [tap][class]
+
+ private:
+  // One call's rows of the Cholesky factor L.
+  struct Block {
+    Matrix links;   // to the taps before it
+    Matrix factor;  // the inverse of its part of L's diagonal
+  };
+
+  Backend backend_;
+  Matrix targets_;
+  double penalty_;
+  std::vector<Block> blocks_;
+  Matrix basis_;
+  Matrix projections_;  // of the targets on the basis
+  Matrix residuals_;
+};
+
 class ForwardSelection {
  public:
-  // `basis` is the present taps times their inverse_factor, and `residuals` what they leave. `candidates` are scaled
-  // like them, [candidate][signal].
-  ForwardSelection(const Backend& backend, const Matrix& basis, const Matrix& residuals, Matrix candidates,
-                   double penalty);
+  // `candidates` are scaled taps, [candidate][signal].
+  ForwardSelection(const Backend& backend, const GrowingRidge& ridge, Matrix candidates);
 
   // By how much the penalised squared error would fall. Only for a candidate that has not been taken.
   double gain(std::size_t candidate) const;
