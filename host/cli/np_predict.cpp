@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cstdio>
 #include <iterator>
 #include <utility>
 
@@ -12,6 +14,7 @@
 #include "host/io/csv.hpp"
 #include "host/io/json.hpp"
 #include "host/run/stopwatch.hpp"
+#include "kernels/np/tiles.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -37,6 +40,15 @@ BackendOptions backend_for_job(const PredictArguments& arguments, const np::Mode
   const BackendOptions cores{.kind = BackendKind::cpu, .threads = options.threads};
   const double work = samples * static_cast<double>(np::count_live_nodes(model));
   return unknown || work < kNodeSamplesPerThread * Backend(cores).threads() ? cores : options;
+}
+
+// Small enough to be scored while it is still in the cache, but whole tiles of signals for each thread.
+std::size_t chunk_samples(const Backend& backend, const Schema& schema) {
+  constexpr std::size_t kPerThread = std::size_t{1} << 17U;
+  constexpr std::size_t kMost = std::size_t{1} << 24U;
+  if (backend.kind() == BackendKind::cuda) return kMost;
+  const std::size_t tile = np::kLanes * schema.channels * std::max<std::size_t>(schema.longest, 1);
+  return std::min(round_up(kPerThread, tile) * backend.threads(), kMost);
 }
 
 // Prints labels and CSV a chunk at a time. JSON waits for the end, so that it is one whole object or nothing.
@@ -117,9 +129,6 @@ void say_accuracy(const OutputFlags& output, const np::Confusion& confusion) {
 }
 
 void predict_file(const PredictArguments& arguments) {
-  // Small enough to be scored while it is still in the cache.
-  constexpr std::size_t kSamplesPerThread = std::size_t{1} << 17U;
-  constexpr std::size_t kSamplesPerGpu = std::size_t{1} << 24U;
   if (arguments.scores && arguments.probabilities) throw InputError("give --scores or --probabilities, not both");
   ReadOptions reading = arguments.reading.options();
   const np::Model model = np::load_model(arguments.model);
@@ -140,8 +149,7 @@ void predict_file(const PredictArguments& arguments) {
     printer.add(predictions);
     layout = std::move(chunk.layout);
   };
-  stream_dataset(arguments.signals, reading, predict_chunk,
-                 backend.kind() == BackendKind::cuda ? kSamplesPerGpu : kSamplesPerThread * backend.threads());
+  stream_dataset(arguments.signals, reading, predict_chunk, chunk_samples(backend, model.schema));
 
   say_notes(arguments.output, arguments.signals, layout);
   arguments.output.say(fmt::format("labelled {} signal{} on {} ({})", signals, signals == 1 ? "" : "s", backend.name(),

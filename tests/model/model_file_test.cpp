@@ -26,6 +26,12 @@ TEST_CASE("a model file reads back exactly") {
   CHECK(model_to_text(load_model(scratch / "model.json")) == model_to_text(model));
 }
 
+TEST_CASE("a stored model of version 1, with every built-in function, keeps its scores") {
+  const Model model = load_model(test::source_path("tests/model/version_1.json"));
+  const Dataset data = dataset_of({{0.5F, -1, 2, 1.25F, 0, -2, 1, 0.75F, -0.5F, 3, 1, -1.5F}}, 2);
+  CHECK(predict(one_thread(), model, data).scores == std::vector{11648513482.0, -17143532417.0});
+}
+
 TEST_CASE("a model survives other line ends and a byte-order mark") {
   const Model model = random_model(4, 3, 2);
   std::string text = "\xEF\xBB\xBF";

@@ -117,6 +117,7 @@ void add_programs(const Model& model, const CPrefix& prefix, CFields& fields) {
     programs.push_back(fmt::format("{{{}, {}, {:d}}}", taps_of[program].size(), own.size(), pulsed));
   }
   std::vector<std::string> biases;
+  biases.reserve(readout.biases.size());
   for (const std::int64_t bias : readout.biases) biases.push_back(std::to_string(bias));
   fields["NODES"] = or_zero_row(nodes);
   fields["TAPS"] = or_zero_row(taps);

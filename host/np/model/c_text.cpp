@@ -66,7 +66,7 @@ std::string c_lines(std::string_view code, std::size_t depth) {
     parentheses += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
     const std::string_view rest = code.substr(at + 1);
     const bool ends_block =
-        letter == '}' && !rest.starts_with(" else") && !rest.starts_with(';') && !(depth == 0 && !rest.empty());
+        letter == '}' && !rest.starts_with(" else") && !rest.starts_with(';') && (depth > 0 || rest.empty());
     if (parentheses == 0 && (letter == ';' || letter == '{' || ends_block)) text += '\n';
   }
   return text;

@@ -55,7 +55,7 @@ std::string commonest_mistakes(const Confusion& confusion) {
     if (confusion.counts[cell] > 0 && cell / confusion.known != cell % confusion.known) cells.push_back(cell);
   }
   if (cells.empty()) return "confusion matrix: no mistakes\n";
-  std::ranges::stable_sort(cells, std::greater(), [&](std::size_t cell) { return confusion.counts[cell]; });
+  std::ranges::sort(cells, {}, [&](std::size_t cell) { return std::pair(~confusion.counts[cell], cell); });
   cells.resize(std::min(cells.size(), kMistakesListed));
   std::string text = "commonest mistakes (the whole confusion matrix is in --json):\n";
   for (const std::size_t cell : cells) {

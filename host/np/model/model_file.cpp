@@ -76,10 +76,7 @@ Json tap_to_json(const Readout& readout, std::size_t index) {
   return json;
 }
 
-const Json& model_list(const Json& json, std::string_view name) {
-  if (!json.is_array()) throw InputError(fmt::format("'{}' must be a list", name));
-  return json;
-}
+std::span<const Json> items_of(const Json& list) { return list.get_ref<const Json::array_t&>(); }
 
 template <class Integer>
 Integer model_integer(const Json& json, std::string_view name) {
@@ -104,14 +101,14 @@ void read_noted_program(const Json& json, Model& model) try {
 
 Readout readout_from_json(const Json& json) {
   Readout readout{.unit = json.at("unit").get<double>()};
-  for (const Json& bias : model_list(json.at("biases"), "biases")) {
+  for (const Json& bias : items_of(json.at("biases"))) {
     readout.biases.push_back(model_integer<std::int64_t>(bias, "a bias"));
   }
-  for (const Json& tap : model_list(json.at("taps"), "taps")) {
+  for (const Json& tap : items_of(json.at("taps"))) {
     readout.taps.push_back({model_integer<std::uint32_t>(tap.at(0), "a tap's program"),
                             tap.at(1).is_null() ? kResponse : model_integer<std::uint8_t>(tap[1], "a tap's node")});
     readout.shifts.push_back(model_integer<std::uint8_t>(tap.at(2), "a tap's shift"));
-    if (model_list(tap.at(3), "weights").size() != readout.biases.size()) {
+    if (items_of(tap.at(3)).size() != readout.biases.size()) {
       throw InputError(fmt::format("tap {} needs a weight for each class", readout.taps.size() - 1));
     }
     for (const Json& weight : tap[3]) readout.weights.push_back(model_integer<std::int16_t>(weight, "a weight"));
@@ -128,12 +125,11 @@ Model model_from_json(const Json& json) {
               .schema = schema_from_json(json.at("schema")),
               .pulses = model_integer<int>(json.at("pulses"), "'pulses'"),
               .readout = readout_from_json(json)};
-  for (const Json& scaling : model_list(json.at("preparation"), "preparation")) {
+  for (const Json& scaling : items_of(json.at("preparation"))) {
     model.preparation.push_back({scaling.at("centre").get<float>(), scaling.at("gain").get<float>()});
   }
-  for (const Json& channel : model_list(json.at("channels"), "channels"))
-    model.channels.push_back(channel_from_json(channel));
-  for (const Json& program : model_list(json.at("programs"), "programs")) read_noted_program(program, model);
+  for (const Json& channel : items_of(json.at("channels"))) model.channels.push_back(channel_from_json(channel));
+  for (const Json& program : items_of(json.at("programs"))) read_noted_program(program, model);
   validate(model);
   return model;
 }
