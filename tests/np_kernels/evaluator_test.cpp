@@ -113,6 +113,30 @@ TEST_CASE("floats in device memory score as quantised signals do") {
   CHECK_CONTAINS(test::error_from([&] { Evaluator(one_thread()).load_signals(0, signals); }), "cuda");
 }
 
+TEST_CASE("responses left in GPU memory can be read back as signals") {
+  Dice dice(12);
+  Case problem;
+  problem.add_set(dice, random_signals(dice, 50, 1, 9, 9), 0);
+  problem.add_jobs(dice, 40, {10}, {6});
+  const Scores first = problem.load(Evaluator(one_thread())).score(problem.jobs, {.responses = true});
+  Signals responses;
+  for (std::size_t job = 0; job < problem.jobs.size(); ++job) {
+    std::ranges::transform(first.responses_of(job), responses.append(50).begin(),
+                           [](std::int32_t response) { return static_cast<Sample>(std::min(response, 65535)); });
+  }
+  Evaluator on_host(one_thread());
+  on_host.load_signals(0, responses);
+  const std::vector<std::int32_t> expected = on_host.score(problem.jobs, {.responses = true}).responses;
+
+  const auto check_round_trip = [&](Evaluator empty) {
+    Evaluator evaluator = problem.load(std::move(empty));
+    evaluator.load_signals(0, DeviceSignals{evaluator.score_to_device(problem.jobs).get(), 40, 1, 50});
+    CHECK(evaluator.score(problem.jobs, {.responses = true}).responses == expected);
+  };
+  check_round_trip(emulated_gpu(ThreadOrder::kFalling));
+  if (const auto gpu = test::gpu()) check_round_trip(Evaluator(Backend(*gpu)));
+}
+
 TEST_CASE("a bad job is refused with its cause") {
   Dice dice(10);
   Evaluator evaluator(one_thread());

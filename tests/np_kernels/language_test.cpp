@@ -1,6 +1,7 @@
 // The language of docs/programs.md, on graphs worked by hand, on every backend.
 #include <cmath>
 
+#include "host/io/files.hpp"
 #include "tests/np_kernels/cases.hpp"
 
 namespace evopulse::np::test_cases {
@@ -111,6 +112,13 @@ TEST_CASE("a WRITE is live while a READ is, and an ignored arc keeps nothing ali
   CHECK(live_nodes(program, NodeSet(0b01000)) == NodeSet(0b11000));
   program.nodes[1].function = kConstant;
   CHECK(pruned(program) == Program{{node(kOutput, {}, 1), node(kConstant)}});
+}
+
+TEST_CASE("the table of the docs lists every function with its arity") {
+  const std::string page = read_file(test::source_path("docs/programs.md"));
+  for (const FunctionInfo& function : functions()) {
+    CHECK_CONTAINS(page, "| `" + std::string(function.name) + "` | " + std::to_string(function.arity) + " |");
+  }
 }
 
 TEST_CASE("a pruned program gives the same responses") {
