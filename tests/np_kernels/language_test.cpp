@@ -117,7 +117,9 @@ TEST_CASE("a WRITE is live while a READ is, and an ignored arc keeps nothing ali
 TEST_CASE("the table of the docs lists every function with its arity") {
   const std::string page = read_file(test::source_path("docs/programs.md"));
   for (const FunctionInfo& function : functions()) {
-    CHECK_CONTAINS(page, "| `" + std::string(function.name) + "` | " + std::to_string(function.arity) + " |");
+    const std::string row = "| `" + std::string(function.name) + "` | " + std::to_string(function.arity) + " |";
+    CAPTURE(row);
+    CHECK(page.find(row) != std::string::npos);
   }
 }
 
