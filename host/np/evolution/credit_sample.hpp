@@ -11,11 +11,10 @@
 
 namespace evopulse::np {
 
-// One SIMD vector's worth. Credit only ranks the nodes of one program, so it need not be precise.
+// Credit only ranks the nodes of one program, so it need not be precise: one tile of signals will do, and enough
+// pulses to cross a short chain of nodes.
 inline constexpr std::size_t kCreditSignals = 32;
-
-inline constexpr int kCreditPulses = 20;
-inline int credit_pulses(int pulses) { return std::min(pulses, kCreditPulses); }
+inline int credit_pulses(int pulses) { return std::min(pulses, 5); }
 
 // The signals, sorted by their labels or targets.
 template <class Key>

@@ -8,27 +8,65 @@ namespace {
 struct Cut {
   std::array<std::uint32_t, kMaxNodes / 32> bits{};
 
-  Cut(std::size_t nodes, Random& random) {
-    for (std::size_t word = 0; word * 32 < nodes; ++word) bits[word] = random.bits();
-  }
-  unsigned side(std::size_t node) const { return (bits[node / 32] >> (node % 32)) & 1U; }
+  int side(std::size_t node) const { return static_cast<int>((bits[node / 32] >> (node % 32)) & 1U); }
 };
 
-// The mean credit of the arcs that are cut, over that of the others.
-float damage(const Cut& cut, const Arcs& arcs, std::span<const Credit> credit) {
+Cut random_cut(std::size_t nodes, Random& random) {
+  Cut cut;
+  for (std::size_t word = 0; word * 32 < nodes; ++word) cut.bits[word] = random.bits();
+  return cut;
+}
+
+// Of a few random cuts, the one whose severed arcs have the least mean credit, relative to that of the others.
+Cut gentlest_cut(const Parent& parent, Random& random) {
   constexpr float kTiny = 1e-3F;
-  float severed = 0;
+  const std::size_t nodes = parent.program.nodes.size();
+  std::array<Cut, Chooser::kCandidates> cuts;
+  for (Cut& cut : cuts) cut = random_cut(nodes, random);
+
+  const Arcs arcs(parent.program);
+  std::array<float, Chooser::kCandidates> severed_credit{};
+  std::array<float, Chooser::kCandidates> severed{};
   float total = 0;
-  unsigned count = 0;
   for (const Arc& arc : arcs) {
-    const unsigned is_cut = cut.side(arc.from) ^ cut.side(arc.to);
-    const float value = arc_credit(arc, credit);
-    severed += value * static_cast<float>(is_cut);
-    total += value;
-    count += is_cut;
+    const float credit = arc_credit(arc, parent.credit);
+    total += credit;
+    for (std::size_t tried = 0; tried < cuts.size(); ++tried) {
+      const auto is_cut = static_cast<float>(cuts[tried].side(arc.from) ^ cuts[tried].side(arc.to));
+      severed_credit[tried] += credit * is_cut;
+      severed[tried] += is_cut;
+    }
   }
-  const auto mean = [](float sum, std::size_t items) { return sum / std::max(1.0F, static_cast<float>(items)); };
-  return mean(severed, count) / (mean(total - severed, arcs.size() - count) + kTiny);
+  std::array<float, Chooser::kCandidates> damage{};
+  for (std::size_t tried = 0; tried < cuts.size(); ++tried) {
+    const float whole = static_cast<float>(arcs.size()) - severed[tried];
+    const float mean_of_whole = (total - severed_credit[tried]) / std::max(1.0F, whole);
+    damage[tried] = severed_credit[tried] / std::max(1.0F, severed[tried]) / (mean_of_whole + kTiny);
+  }
+  return cuts[std::ranges::min_element(damage) - damage.begin()];
+}
+
+NodeSet nodes_on(int side, const Cut& cut, std::size_t nodes) {
+  NodeSet chosen;
+  for (std::size_t node = 0; node < nodes; ++node) chosen[node] = cut.side(node) == side;
+  return chosen;
+}
+
+// The side with the best node, less the functions that have no credit at all. Leaving those behind keeps programs
+// small, which pays for measuring credit.
+NodeSet guided_side(const Parent& parent, Random& random) {
+  const std::vector<Node>& nodes = parent.program.nodes;
+  const Cut cut = gentlest_cut(parent, random);
+  const auto best = std::ranges::max_element(parent.credit, {}, &Credit::correlation) - parent.credit.begin();
+  NodeSet chosen = nodes_on(cut.side(best), cut, nodes.size());
+  if (std::ranges::max(parent.credit, {}, &Credit::passed).passed == 0) return chosen;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    const Function function = nodes[node].function;
+    if (parent.credit[node].passed == 0 && function != Function::kOutput && function != Function::kConstant) {
+      chosen[node] = false;
+    }
+  }
+  return chosen;
 }
 
 // The nodes that a parent passes on.
@@ -36,14 +74,9 @@ class Fragment {
  public:
   Fragment(const Parent& parent, std::size_t most, const Chooser& choose, Random& random) : parent_(parent) {
     const std::size_t nodes = parent.program.nodes.size();
-    Cut cut(nodes, random);
-    unsigned side = 0;
-    if (choose.guided()) {
-      cut = gentlest_cut(cut, random);
-      side = richer_side(cut);
-    }
+    const NodeSet side = choose.guided() ? guided_side(parent, random) : nodes_on(0, random_cut(nodes, random), nodes);
     for (std::size_t node = 0; node < nodes; ++node) {
-      const bool kept = cut.side(node) == side && size_ < most;
+      const bool kept = side[node] && size_ < most;
       place_[node] = kept ? static_cast<std::int16_t>(size_) : kNoInput;
       if (kept) members_[size_++] = static_cast<std::uint8_t>(node);
     }
@@ -69,30 +102,10 @@ class Fragment {
   }
 
  private:
-  Cut gentlest_cut(Cut gentlest, Random& random) const {
-    const Arcs arcs(parent_.program);
-    float least = damage(gentlest, arcs, parent_.credit);
-    for (int tried = 1; tried < Chooser::kCandidates; ++tried) {
-      const Cut cut(parent_.program.nodes.size(), random);
-      const float value = damage(cut, arcs, parent_.credit);
-      if (value < least) gentlest = cut;
-      least = std::min(least, value);
-    }
-    return gentlest;
-  }
-
-  unsigned richer_side(const Cut& cut) const {
-    std::array<float, 2> sums{};
-    for (std::size_t node = 0; node < parent_.credit.size(); ++node)
-      sums[cut.side(node)] += parent_.credit[node].passed;
-    return sums[1] > sums[0] ? 1 : 0;
-  }
-
-  std::size_t best_source(const Chooser& choose, Function reader) const {
-    return choose.best(size_, [&](std::size_t member) {
-      const Credit& c = parent_.credit[members_[member]];
-      return reader == Function::kOutput ? c.correlation : c.own();
-    });
+  std::size_t best_source(const Chooser& choose, Function function) const {
+    const FunctionInfo& reader = info(function);
+    return choose.best(size_,
+                       [&](std::size_t member) { return merit_as_input(parent_.credit[members_[member]], reader); });
   }
 
   const Parent& parent_;

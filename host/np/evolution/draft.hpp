@@ -57,7 +57,14 @@ inline float arc_credit(const Arc& arc, std::span<const Credit> credit) {
   return arc.used ? std::min(credit[arc.from].passed, credit[arc.to].passed) : 0;
 }
 
-// A guided choice is the best or the worst of a few candidates. A plain one is uniform, and never asks for a score.
+// How well a node would serve as an input of `reader`. An OUTPUT needs one that rises with the target. A function
+// that reads the signal takes its inputs as positions, which should hold still.
+inline float merit_as_input(const Credit& source, const FunctionInfo& reader) {
+  if (reader.has(uses::kOutput)) return source.correlation;
+  return reader.reads_signal() ? -source.own() : source.own();
+}
+
+// A guided choice is the best of a few candidates. A plain one is uniform, and never asks for a score.
 class Chooser {
  public:
   static constexpr int kCandidates = 8;
@@ -84,8 +91,8 @@ class Chooser {
   }
 
   template <class Score>
-  std::size_t worst(std::size_t count, Score score) const {
-    return best(count, [&](std::size_t candidate) { return -score(candidate); });
+  Arc best_arc(const Arcs& arcs, Score score) const {
+    return arcs[best(arcs.size(), [&](std::size_t arc) { return score(arcs[arc]); })];
   }
 
  private:

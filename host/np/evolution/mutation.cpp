@@ -42,8 +42,11 @@ class Mutant {
   void delete_arc() {
     const Arcs arcs(program_);
     if (arcs.empty()) return;
-    source_of(arcs[choose_.worst(arcs.size(), [&](std::size_t arc) { return arc_credit(arcs[arc], credit_); })]) =
-        kNoInput;
+    const auto worth = [&](const Arc& arc) {
+      const FunctionInfo& reader = info(nodes_[arc.to].function);
+      return arc.used && reader.reads_signal() ? merit_as_input(credit_[arc.from], reader) : arc_credit(arc, credit_);
+    };
+    source_of(choose_.best_arc(arcs, [&](const Arc& arc) { return -worth(arc); })) = kNoInput;
   }
 
   // The node keeps the arcs that the new function wants, and those that it ignores.
@@ -60,34 +63,41 @@ class Mutant {
     nodes_[index] = node;
   }
 
+  // Into the worst OUTPUT among the candidates, or else the best node.
   void add_arc() {
-    Node& to = nodes_[choose_.best(nodes_.size(), [&](std::size_t node) { return credit_[node].passed; })];
-    const int arity = info(to.function).arity;
+    const std::size_t to = choose_.best(nodes_.size(), [&](std::size_t node) {
+      return is_output(node) ? 2 - credit_[node].correlation : credit_[node].passed;
+    });
+    const int arity = info(nodes_[to].function).arity;
     const std::size_t slot = random_.below(arity > 0 ? arity : kMaxInputs);
-    to.inputs[slot] = best_source(to.function);
+    const std::int16_t from = nodes_[to].inputs[slot] = best_source(nodes_[to].function);
+    if (is_output(to)) credit_[to] = credit_[from];
   }
 
   void swap_arcs() {
     Arcs arcs(program_);
     if (arcs.empty()) return;
-    const Arc good = arcs[choose_.best(arcs.size(), [&](std::size_t arc) { return as_output(arcs[arc].from); })];
-    arcs.keep_if([&](const Arc& arc) { return arc.used && nodes_[arc.to].function == Function::kOutput; });
+    const Arc good = choose_.best_arc(arcs, [&](const Arc& arc) { return credit_[arc.from].correlation; });
+    arcs.keep_if([&](const Arc& arc) { return feeds_output(arc); });
     if (arcs.empty()) return;
-    const Arc bad = arcs[choose_.worst(arcs.size(), [&](std::size_t arc) { return as_output(arcs[arc].from); })];
+    const Arc bad = choose_.best_arc(arcs, [&](const Arc& arc) { return -credit_[arc.from].correlation; });
     std::swap(source_of(good), source_of(bad));
+    credit_[bad.to] = credit_[good.from];
   }
 
-  // The new node is spliced into an arc, and takes on its source's credit.
+  // The new node is spliced into an arc, by choice one that feeds an OUTPUT, and takes on its source's credit.
   void add_node() {
     if (std::ssize(nodes_) >= breeding_.max_nodes) return;
-    Node node = breeding_.draw_node(random_);
-    const Arcs arcs(program_);
+    Node node = draw_junction();
     Credit credit;
-    if (!arcs.empty()) {
-      const Arc arc = arcs[choose_.best(arcs.size(), [&](std::size_t at) { return arc_credit(arcs[at], credit_); })];
-      if (node.inputs[0] == kWantsArc) node.inputs[0] = arc.from;
-      source_of(arc) = static_cast<std::int16_t>(nodes_.size());
-      credit = credit_[arc.from];
+    if (const Arcs arcs(program_); !arcs.empty()) {
+      const Arc spliced = choose_.best_arc(arcs, [&](const Arc& arc) {
+        return feeds_output(arc) ? 1 + credit_[arc.from].own() : arc_credit(arc, credit_);
+      });
+      std::int16_t& input = node.inputs[random_.below(std::max(1, info(node.function).arity))];
+      if (input == kWantsArc) input = spliced.from;
+      source_of(spliced) = static_cast<std::int16_t>(nodes_.size());
+      credit = credit_[spliced.from];
     }
     for (std::int16_t& input : node.inputs) {
       if (input == kWantsArc) input = best_source(node.function);
@@ -96,21 +106,35 @@ class Mutant {
     nodes_.push_back(node);
   }
 
-  std::int16_t& source_of(const Arc& arc) { return nodes_[arc.to].inputs[arc.slot]; }
-
-  std::int16_t worst_node() const {
-    return static_cast<std::int16_t>(
-        choose_.worst(nodes_.size(), [&](std::size_t node) { return credit_[node].passed; }));
+  // A node with two inputs or more, if one turns up soon: the functions on offer may hold none.
+  Node draw_junction() const {
+    constexpr int kRedraws = 8;
+    Node node = breeding_.draw_node(random_);
+    for (int draw = 0; draw < kRedraws && info(node.function).arity < 2; ++draw) node = breeding_.draw_node(random_);
+    return node;
   }
 
-  // An OUTPUT is helped only by a node that rises with the target.
-  float as_output(std::size_t node) const { return credit_[node].correlation; }
-
-  std::int16_t best_source(Function reader) const {
+  // An OUTPUT that does not follow the target dilutes the response, so it goes first. A node that never varies adds no
+  // noise and supplies numbers, so it goes last.
+  std::int16_t worst_node() const {
+    constexpr float kOutputHandicap = 0.5F;
     return static_cast<std::int16_t>(choose_.best(nodes_.size(), [&](std::size_t node) {
-      return reader == Function::kOutput ? as_output(node) : credit_[node].own();
+      const Credit& credit = credit_[node];
+      if (is_output(node)) return kOutputHandicap - credit.correlation;
+      const bool is_number = credit.correlation == 0 && !info(nodes_[node].function).reads_signal();
+      return is_number ? -1 : -credit.passed;
     }));
   }
+
+  std::int16_t best_source(Function function) const {
+    const FunctionInfo& reader = info(function);
+    return static_cast<std::int16_t>(
+        choose_.best(nodes_.size(), [&](std::size_t node) { return merit_as_input(credit_[node], reader); }));
+  }
+
+  bool is_output(std::size_t node) const { return nodes_[node].function == Function::kOutput; }
+  bool feeds_output(const Arc& arc) const { return arc.used && is_output(arc.to); }
+  std::int16_t& source_of(const Arc& arc) { return nodes_[arc.to].inputs[arc.slot]; }
 
   const Program& program_;
   std::vector<Node>& nodes_;

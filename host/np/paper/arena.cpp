@@ -82,7 +82,7 @@ std::vector<Arena> load_arenas(const Problem& problem, std::span<const std::uint
 }
 
 Memory arena_memory(const Problem& problem) {
-  constexpr std::uint64_t kManufacturedSamples = std::uint64_t{210 + 900} * 256;
+  constexpr std::uint64_t kManufacturedSamples = kManufacturedSignals * 256;
   constexpr std::uint64_t kLoadedSample = 8;  // with its prefix sum
   const auto samples_of = [](const std::shared_ptr<const Dataset>& data) { return data ? data->samples.size() : 0; };
   const std::uint64_t samples =

@@ -11,6 +11,8 @@
 
 namespace evopulse::np {
 
+inline constexpr std::uint64_t kManufacturedSignals = 210 + 900;
+
 // A loaded set of signals with a target for them.
 struct Exam {
   int set = 0;

@@ -42,6 +42,7 @@ void put_orchestra(ByteWriter& writer, const Orchestra& orchestra) {
   writer.put<std::uint64_t>(orchestra.voters.size());
   for (const Program& voter : orchestra.voters) put_program(writer, voter);
   writer.put_all(orchestra.weights);
+  writer.put(orchestra.generation);
   writer.put(std::array{orchestra.error, orchestra.train_accuracy, orchestra.test_accuracy});
   writer.put_all(orchestra.train_verdicts);
   writer.put_all(orchestra.test_verdicts);
@@ -53,6 +54,7 @@ Orchestra get_orchestra(ByteReader& reader, const Arena& arena) {
     orchestra.voters.push_back(get_program(reader, arena.training.channels));
   }
   orchestra.weights = reader.get_all<VoteWeights>();
+  orchestra.generation = reader.get<std::uint32_t>();
   orchestra.error = reader.get<double>();
   orchestra.train_accuracy = reader.get<double>();
   orchestra.test_accuracy = reader.get<double>();
@@ -74,6 +76,7 @@ Champion champion_of(const Orchestra& orchestra, const Arena& arena, int pulses,
   Confusions confusions{confusion_of(arena, *problem.training, orchestra.train_verdicts), std::nullopt};
   if (problem.test) confusions.test = confusion_of(arena, *problem.test, orchestra.test_verdicts);
   Champion champion = champion_of(model, confusions);
+  champion.results.push_back({"best_generation", std::int64_t{orchestra.generation}});
   champion.merit = orchestra.merit();
   return champion;
 }

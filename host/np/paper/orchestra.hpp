@@ -15,7 +15,8 @@ namespace evopulse::np {
 struct Orchestra {
   std::vector<Program> voters;  // class after class, with their live nodes only
   VoteWeights weights;
-  double error = 0;  // the voters' mean squared error, from 0 to 1
+  std::uint32_t generation = 0;
+  double error = 0;  // the voters' mean
   double train_accuracy = -1;
   double test_accuracy = std::numeric_limits<double>::quiet_NaN();
   std::vector<std::uint32_t> train_verdicts;  // the class that each signal was given

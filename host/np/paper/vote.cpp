@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kVoteTrials = 50;
 constexpr double kVoteStep = 0.2;
+constexpr double kSafeMargin = 0.05;
 
 VoteWeights nudged(const VoteWeights& weights, Random& random) {
   std::vector<double> moved(weights.begin(), weights.end());
@@ -26,42 +27,49 @@ Tally::Tally(const Scores& scores, std::size_t first_job, std::size_t classes, s
     : classes_(classes), signals_(scores.responses_of(first_job).size()), sums_(classes * signals_) {
   for (std::size_t voter = 0; voter < classes * voters_per_class; ++voter) {
     const auto responses = scores.responses_of(first_job + voter);
-    double* sums = &sums_[voter / voters_per_class * signals_];
-    for (std::size_t signal = 0; signal < signals_; ++signal) sums[signal] += responses[signal];
+    const std::size_t voted = voter / voters_per_class;
+    for (std::size_t signal = 0; signal < signals_; ++signal) sums_[signal * classes + voted] += responses[signal];
   }
-}
-
-std::uint32_t Tally::winner(std::size_t signal, const VoteWeights& weights) const {
-  std::uint32_t leader = 0;
-  double lead = -1;
-  for (std::uint32_t voted = 0; voted < classes_; ++voted) {
-    const double score = of(voted)[signal] * weights[voted];
-    leader = score > lead ? voted : leader;
-    lead = std::max(lead, score);
-  }
-  return leader;
 }
 
 std::vector<std::uint32_t> Tally::elect(const VoteWeights& weights) const {
   std::vector<std::uint32_t> winners(signals_);
-  for (std::size_t signal = 0; signal < signals_; ++signal) winners[signal] = winner(signal, weights);
+  for (std::size_t signal = 0; signal < signals_; ++signal) {
+    std::uint32_t& winner = winners[signal];
+    for (std::uint32_t voted = 1; voted < classes_; ++voted) {
+      if (score(signal, voted, weights) > score(signal, winner, weights)) winner = voted;
+    }
+  }
   return winners;
 }
 
-VoteWeights Tally::fit_weights(std::span<const std::uint32_t> labels, Random& random) const {
-  const auto count_correct = [&](const VoteWeights& weights) {
-    std::size_t correct = 0;
-    for (std::size_t signal = 0; signal < signals_; ++signal) correct += winner(signal, weights) == labels[signal];
-    return correct;
-  };
-  VoteWeights best(classes_, kTopVoteWeight);
-  std::size_t most = count_correct(best);
-  for (int trial = 0; trial < kVoteTrials && most < signals_; ++trial) {
-    VoteWeights weights = nudged(best, random);
-    const std::size_t correct = count_correct(weights);
-    if (correct > most) best = std::move(weights);
-    most = std::max(most, correct);
+// Margins count only up to kSafeMargin, so that the close calls decide.
+Tally::Grade Tally::grade(std::span<const std::uint32_t> labels, const VoteWeights& weights) const {
+  Grade grade;
+  for (std::size_t signal = 0; signal < signals_; ++signal) {
+    const double own = score(signal, labels[signal], weights);
+    double rival = 0;
+    for (std::size_t voted = 0; voted < classes_; ++voted) {
+      rival = std::max(rival, voted == labels[signal] ? 0 : score(signal, voted, weights));
+    }
+    grade.correct += own > rival ? 1 : 0;
+    grade.margin += std::min((own - rival) / (own + rival + 1), kSafeMargin);
   }
+  return grade;
+}
+
+VoteWeights Tally::fit_weights(std::span<const std::uint32_t> labels, const VoteWeights& earlier,
+                               Random& random) const {
+  VoteWeights best(classes_, kTopVoteWeight);
+  Grade best_grade = grade(labels, best);
+  const auto consider = [&](const VoteWeights& weights) {
+    const Grade graded = grade(labels, weights);
+    if (graded <= best_grade) return;
+    best = weights;
+    best_grade = graded;
+  };
+  if (earlier.size() == classes_) consider(earlier);
+  for (int trial = 0; trial < kVoteTrials; ++trial) consider(nudged(best, random));
   return best;
 }
 

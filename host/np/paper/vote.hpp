@@ -1,6 +1,7 @@
 // The vote: a signal goes to the class whose voters, times the class's weight, respond most.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -23,16 +24,25 @@ class Tally {
   // A tie goes to the lower class.
   std::vector<std::uint32_t> elect(const VoteWeights& weights) const;
 
-  // Hill-climbs on accuracy, from equal weights.
-  VoteWeights fit_weights(std::span<const std::uint32_t> labels, Random& random) const;
+  // Hill-climbs on accuracy and then on margin, from equal weights or from `earlier` ones, whichever do better.
+  VoteWeights fit_weights(std::span<const std::uint32_t> labels, const VoteWeights& earlier, Random& random) const;
 
  private:
-  std::span<const double> of(std::size_t voted) const { return std::span(sums_).subspan(voted * signals_, signals_); }
-  std::uint32_t winner(std::size_t signal, const VoteWeights& weights) const;
+  struct Grade {
+    std::size_t correct = 0;
+    double margin = 0;
+
+    auto operator<=>(const Grade&) const = default;
+  };
+
+  double score(std::size_t signal, std::size_t voted, const VoteWeights& weights) const {
+    return sums_[signal * classes_ + voted] * weights[voted];
+  }
+  Grade grade(std::span<const std::uint32_t> labels, const VoteWeights& weights) const;
 
   std::size_t classes_;
   std::size_t signals_;
-  std::vector<double> sums_;  // [class][signal]; whole numbers, and their products with weights are exact
+  std::vector<double> sums_;  // [signal][class]; whole numbers, and their products with weights are exact
 };
 
 }  // namespace evopulse::np

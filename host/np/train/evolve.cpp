@@ -167,8 +167,8 @@ class TaskWorkload final : public Workload {
     require_sound(task);
     for (Settings& point : points_) {
       checked_values(point);
-      if (point.recipe || point.programs_per_class) {
-        throw InputError("recipe and programs_per_class are for classifiers, not for a fitness of your own");
+      if (point.recipe || point.noise_penalty || point.programs_per_class) {
+        throw InputError("recipe, noise_penalty and programs_per_class are for classifiers only");
       }
       point.population = point.population.value_or(kDefaultPopulation);
       if (task.targets.empty() && point.operators == "irnp") point.operators = "random";  // the run says what it did

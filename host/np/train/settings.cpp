@@ -32,6 +32,8 @@ std::vector<Option<Settings>> option_table() {
       option(&Settings::tournament, {"tournament", "Programs that compete to be a parent (paper: 7)", 1, 1000}),
       option(&Settings::mutation_rate, {"mutation_rate", "The share of children made by mutation", 0, 1}),
       option(&Settings::crossover_rate, {"crossover_rate", "The share of children made by crossover", 0, 1}),
+      option(&Settings::noise_penalty,
+             {"noise_penalty", "What scatter within a class adds to the error (paper: 5)", 0, 1000}),
       option(&Settings::programs_per_class, {"programs_per_class", "The size of the model (paper: 3)", 1, 10000}),
       option(&Settings::stop_at, {"stop_at", "Stop at this training accuracy, from 0 to 1", -1e300, 1e300})};
   add_run_options(table);

@@ -30,6 +30,9 @@ Settings completed(Settings settings, const Problem& problem) {
     throw InputError(fmt::format("stop_at must be a training accuracy from 0 to 1, not {}", *settings.stop_at));
   }
   settings.recipe = recipe_name(settings, problem);
+  if (settings.noise_penalty && settings.recipe != kPaperRecipe.name) {
+    throw InputError("noise_penalty is for the paper's recipe only");
+  }
   recipe_of(settings).complete(settings, problem);
   return settings;
 }

@@ -33,6 +33,7 @@ struct Settings {
   std::optional<int> tournament{};
   double mutation_rate = 0.7;
   double crossover_rate = 0.25;
+  std::optional<double> noise_penalty{};  // the paper's recipe only
   std::optional<int> programs_per_class{};
   std::optional<double> stop_at{};  // a training accuracy, or a fitness under the user's own
 
