@@ -45,7 +45,7 @@ evopulse_headers(xxhash xxhash.h Cyan4973/xxHash v0.8.2 .)
 # Reports carry their own copy of Chart.js.
 find_file(chartjs_SCRIPT chart.min.js PATHS /usr/share PATH_SUFFIXES javascript/chart.js)
 if(chartjs_SCRIPT)
-  file(STRINGS ${chartjs_SCRIPT} chartjs_BANNER LIMIT_INPUT 200 REGEX "Chart\\.js v[34]\\.")
+  file(STRINGS ${chartjs_SCRIPT} chartjs_BANNER LIMIT_INPUT 200 REGEX "Chart\\.js v3\\.")
 endif()
 if(NOT chartjs_BANNER)
   message(STATUS "evopulse: Chart.js 3 is not installed; fetching v3.9.1")

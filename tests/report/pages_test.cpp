@@ -104,6 +104,13 @@ TEST_CASE("a small model shows all its programs, and what they read of each clas
         nlohmann::json::parse(R"([{"program": 0, "name": "#0 AVERAGE", "first": 20, "last": 200, "credit": 1}])"));
 }
 
+TEST_CASE("signals that do not fit the model are refused") {
+  const Dataset training = random_signals(2, 16, 3);
+  const Dataset other = random_signals(2, 16, 1);
+  const Study study = study_of(made_up_model(training, 2, 4, false), training);
+  CHECK_CONTAINS(error_from([&] { report::np_page(study, &other); }), "channel");
+}
+
 TEST_CASE("a study without runs is refused") {
   CHECK_CONTAINS(error_from([] { report::np_page({}); }), "without runs");
 }

@@ -100,6 +100,16 @@ def test_the_papers_classifier_shows_its_programs_and_what_they_read(evopulse, o
     page.get_by_label("program", exact=True).select_option(index=1)
 
 
+def test_a_large_classifier_draws_its_programs_on_demand(evopulse, open_report, tmp_path):
+    rows = ([row % 2, *(math.sin(row + at * (1 + row % 2) / 5) for at in range(24))] for row in range(20))
+    (tmp_path / "signals.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+    evopulse("np", "train", "signals.tsv", "--threads", 1, "--out", "run")
+    page = open_report("run")
+    assert page.locator(".drawing").count() == 12
+    page.get_by_role("button", name="Show more").click()
+    assert page.locator(".drawing").count() == 36
+
+
 def test_a_reproduction_shows_claims_beside_measurements(evopulse, open_report):
     claims = evopulse.json("reproduce", "irnp", "--repeats", 2, "--threads", 1, "--out", "run")["claims"]
     page = open_report("run")
@@ -107,7 +117,7 @@ def test_a_reproduction_shows_claims_beside_measurements(evopulse, open_report):
         [claim["published"], claim["measured"], "holds" if claim["holds"] else "does not hold"] for claim in claims
     ]
     assert page.locator(".verdicts td").all_text_contents() == [cell for row in expected for cell in row]
-    assert "Test accuracy by generation" in charts(page)
+    assert len(charts(page)["Test accuracy by generation"]) == 2
 
 
 def test_labels_stay_text(evopulse, open_report, tmp_path):

@@ -124,7 +124,7 @@ Section examples_section(const np::Model& model, std::span<const ProgramView> pr
   const std::size_t most_reads = std::min(kMostRanges / classes, kMostTracedSamples / work);
   const std::span<const ProgramView> traced = first_with_reads(programs, most_reads);
   const std::vector<std::size_t> sources = sources_most_read(
-      traced, training.channels, std::clamp<std::size_t>(kMostPanels / classes, 1, kMostSourcesShown));
+      traced, model.schema.channels, std::clamp<std::size_t>(kMostPanels / classes, 1, kMostSourcesShown));
 
   const Backend host({.kind = BackendKind::reference, .threads = 1});
   Examples block;
