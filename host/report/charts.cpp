@@ -131,7 +131,7 @@ Section results_section(std::span<const Summary> summaries, std::size_t option, 
   std::size_t drawn = 0;
   for (const std::size_t index : spread_indices(lines.size(), most_lines)) {
     auto& [name, points] = lines[index];
-    if (numeric) std::ranges::stable_sort(points, {}, [&](const Summary* point) { return to_number(value(point)); });
+    if (numeric) std::ranges::sort(points, {}, [&](const Summary* point) { return to_number(value(point)); });
     for (const std::size_t place : spread_indices(points.size(), most_points / most_lines)) {
       const Summary* point = points[place];
       ++drawn;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <tuple>
 
 #include "host/report/ant/pictures.hpp"
 
@@ -59,7 +60,7 @@ std::vector<Link> links_of(const ant::Ant& ant) {
       if (weight != 0) links.push_back({source, ant::kSenses + unit, static_cast<double>(weight) / ant::kOne});
     }
   }
-  std::ranges::stable_sort(links, {}, [](const Link& link) { return std::abs(link.weight); });
+  std::ranges::sort(links, {}, [](const Link& link) { return std::tuple(std::abs(link.weight), link.from, link.to); });
   return links;
 }
 

@@ -43,8 +43,8 @@ Series signal_series(std::span<const float> samples, std::size_t most) {
 // Bounds may come from other nodes, so the program is run on the signal.
 std::vector<np::Operands> operands_on(const ProgramView& view, const np::Signals& signal, int pulses) {
   if (count_arcs(*view.program) == 0) {
-    std::vector<np::Operands> stored;
-    for (const np::Node& node : view.program->nodes) stored.push_back(node.numbers);
+    std::vector<np::Operands> stored(view.program->nodes.size());
+    std::ranges::transform(view.program->nodes, stored.begin(), &np::Node::numbers);
     return stored;
   }
   if (view.channels.empty()) return np::last_operands(*view.program, signal, 0, pulses);
@@ -90,8 +90,8 @@ std::map<std::size_t, std::vector<ReadRange>> ranges_read(std::span<const Progra
 // The channels that the most nodes read, in their own order.
 std::vector<std::size_t> sources_most_read(std::span<const ProgramView> programs, std::size_t sources,
                                            std::size_t most) {
-  std::vector<std::pair<int, std::size_t>> order;  // reads negated, source
-  for (std::size_t source = 0; source < sources; ++source) order.emplace_back(0, source);
+  std::vector<std::pair<int, std::size_t>> order(sources);  // reads negated, source
+  for (std::size_t source = 0; source < sources; ++source) order[source].second = source;
   for (const ProgramView& view : programs) {
     for (const np::Node& node : view.program->nodes) {
       if (np::info(node.function).reads_signal()) --order[source_of(view, node)].first;
