@@ -48,15 +48,15 @@ Run run_from(nb::handle state) {
 nb::tuple study_state(const Study& study) {
   nb::list runs;
   for (const Run& run : study.runs) runs.append(run_state(run));
-  return nb::make_tuple(runs, std::tie(study.workload, study.backend, study.hardware, study.best_file, study.measure,
-                                       study.swept, study.seconds));
+  return nb::make_tuple(runs, std::tie(study.workload, study.backend, study.hardware, study.fingerprint,
+                                       study.best_file, study.measure, study.swept, study.seconds));
 }
 
 void restore_study(Study* self, const nb::tuple& state) {
   Study study;
   for (const nb::handle run : state[0]) study.runs.push_back(run_from(run));
-  unpack(state[1], study.workload, study.backend, study.hardware, study.best_file, study.measure, study.swept,
-         study.seconds);
+  unpack(state[1], study.workload, study.backend, study.hardware, study.fingerprint, study.best_file, study.measure,
+         study.swept, study.seconds);
   new (self) Study(std::move(study));
 }
 
@@ -90,9 +90,15 @@ nb::list summary_rows(const Study& study) {
 }
 
 Study only_run(const Study& study, const Run& run) {
-  Study alone{study.workload, study.backend, study.hardware, study.best_file, study.measure, {}, {run}};
+  Study alone{.workload = study.workload,
+              .backend = study.backend,
+              .hardware = study.hardware,
+              .fingerprint = study.fingerprint,
+              .best_file = study.best_file,
+              .measure = study.measure,
+              .runs = {run},
+              .seconds = study.seconds / static_cast<double>(study.runs.size())};
   alone.runs.front().point = 0;
-  alone.seconds = study.seconds / static_cast<double>(study.runs.size());
   return alone;
 }
 
