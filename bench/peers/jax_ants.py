@@ -14,7 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ TRAIL = Path(__file__).resolve().parents[2] / "data/trails/john-muir.txt"
 ONE, THRESHOLD, STEPS = 1024, 717, 200
 EVOLVED_GENERATIONS = 10
 REPEATS = 5
+PIECE = 2000  # ants
 
 Walker = Callable[[jax.Array], jax.Array]
 
@@ -46,22 +47,24 @@ TABLE = forward_table()
 FOOD_WORDS = int(TABLE.max() >> 16) // 32 + 1
 
 
-def walk(weights: jax.Array, unroll: int) -> jax.Array:
+def walk(weights: jax.Array, unroll: int = 1) -> jax.Array:
     """Scores weights[source, unit, ...], in 1024ths. Any further axes are the population."""
     hidden = weights.shape[0] - 2
     ants = weights.shape[2:]
+    to_hidden, to_outputs = weights[:, :hidden], weights[:, hidden:]
 
+    # XLA repeats elementwise work in each of its users, but not a reduction: `sum` and `any` beat chains of adds.
     def updated(states: jax.Array, links: jax.Array, food: jax.Array, sources: jax.Array) -> jax.Array:
-        terms = [jnp.where(sources[unit] >= THRESHOLD, links[2 + unit], 0) for unit in range(hidden)]
-        return jnp.clip(reduce(jnp.add, terms, states + jnp.where(food, links[0], links[1])), -ONE, ONE)
+        drive = jnp.where(sources[:, None] >= THRESHOLD, links[2:], 0).sum(0, dtype=jnp.int16)
+        return jnp.clip(states + jnp.where(food, links[0], links[1]) + drive, -ONE, ONE)
 
     def step(_: int, carry: Any) -> Any:
         inner, outputs, pose, uneaten = carry
         ahead = jnp.asarray(TABLE).at[pose].get(mode="promise_in_bounds")
         bits = [jnp.where(ahead >> 21 == word, jnp.uint32(1) << (ahead >> 16 & 31), 0) for word in range(FOOD_WORDS)]
-        food = reduce(jnp.bitwise_or, map(jnp.bitwise_and, uneaten, bits)) != 0
-        inner = updated(inner, weights[:, :hidden], food, inner)
-        outputs = updated(outputs, weights[:, hidden:], food, inner)
+        food = (jnp.stack(uneaten) & jnp.stack(bits) != 0).any(0)
+        inner = updated(inner, to_hidden, food, inner)
+        outputs = updated(outputs, to_outputs, food, inner)
         right, left, forward = outputs >= THRESHOLD
         turns = right | left
         moves = forward & ~turns
@@ -73,22 +76,22 @@ def walk(weights: jax.Array, unroll: int) -> jax.Array:
     full = [jnp.full(ants, 0xFFFFFFFF - (word == 0), jnp.uint32) for word in range(FOOD_WORDS)]  # 0 is no food
     start = (jnp.zeros((hidden, *ants), jnp.int16), jnp.zeros((3, *ants), jnp.int16), jnp.zeros(ants, jnp.uint32), full)
     uneaten = jax.lax.fori_loop(0, STEPS, step, start, unroll=unroll)[3]
-    return 32 * FOOD_WORDS - 1 - reduce(jnp.add, map(jax.lax.population_count, uneaten))
+    return 32 * FOOD_WORDS - 1 - jax.lax.population_count(jnp.stack(uneaten)).sum(0)
 
 
 def forms(weights: NDArray[np.int16]) -> list[tuple[str, Walker, NDArray[np.int16]]]:
-    """Each with the layout that it wants."""
+    """Each with the layout that it wants. On a CPU, vmap and unrolling are several times slower, and are left out."""
     last = np.moveaxis(weights, 0, -1)
-    made: list[tuple[str, Walker, NDArray[np.int16]]] = [
-        ("vmap", jax.jit(jax.vmap(partial(walk, unroll=1))), weights),
-        *((f"population last, unroll {n}", jax.jit(partial(walk, unroll=n)), last) for n in (1, 2, 4)),
+    if jax.default_backend() != "cpu":
+        unrolled = [(f"population last, unroll {n}", jax.jit(partial(walk, unroll=n)), last) for n in (1, 4, 10)]
+        return [*unrolled, ("vmap", jax.jit(jax.vmap(walk)), weights)]
+    cores = jax.device_count()
+    pieces = np.resize(weights, (cores, -(-len(weights) // (cores * PIECE)), PIECE, *weights.shape[1:]))
+    in_pieces = jax.pmap(partial(jax.lax.map, walk))
+    return [
+        ("population last", jax.jit(walk), last),
+        ("a device for each core, in pieces that fit the cache", in_pieces, np.moveaxis(pieces, 2, -1)),
     ]
-    if jax.default_backend() == "cpu":
-        cores, size = jax.device_count(), 1000
-        padded = np.resize(weights, (cores, -(-len(weights) // (cores * size)), size, *weights.shape[1:]))
-        in_pieces = jax.pmap(partial(jax.lax.map, partial(walk, unroll=1)))
-        made.append(("a device for each core, in pieces that fit the cache", in_pieces, np.moveaxis(padded, 2, -1)))
-    return made
 
 
 def jax_seconds(walker: Walker, weights: NDArray[np.int16], expected: list[int]) -> float:
@@ -131,11 +134,10 @@ def main() -> None:
             name: population * STEPS / jax_seconds(walker, laid_out, expected)
             for name, walker, laid_out in forms(weights)
         }
-        print(f"\n{kind} ants")
+        our_rate = ours[f"score {kind} ants"]
+        print(f"\n{kind} ants\n{our_rate / 1e9:9.3f}  evopulse")
         for name, rate in rates.items():
-            print(f"{rate / 1e9:9.3f}  JAX: {name}")
-        rate = ours[f"score {kind} ants"]
-        print(f"{rate / 1e9:9.3f}  evopulse, {rate / max(rates.values()):.1f} times the best of those")
+            print(f"{rate / 1e9:9.3f}  JAX, {name} (evopulse is {our_rate / rate:.1f} times as fast)")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
 // David Huland's three simulations (Cornell BioNB222, 2009), and what he said of them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <set>
 
 #include <evopulse/ant/evolve.hpp>
 
@@ -75,45 +79,50 @@ std::vector<Claim> judge_mutation(const Study& study, const Axis& factors) {
            is_claimed(best_factor("mean")) && is_claimed(best_factor("best"))}};
 }
 
-// The shortest run of actions that an ant repeats once it has long seen no food, as letters from "RLF".
-std::string search_pattern(const Ant& ant) {
-  constexpr std::size_t kSettled = 100;
-  const Walk wander = walk(ant, {.width = 1, .height = 1, .food = {0}, .steps = 4 * kSettled});
-  std::string actions;
-  for (const Step& step : std::span(wander.steps).subspan(kSettled)) {
-    if (step.action != Action::nothing) actions += "RLF"[static_cast<int>(step.action)];
+// The lengths of the runs of each action, once an ant has long seen no food. Idle steps are passed over.
+std::map<Action, std::set<int>> searching_habits(const Ant& ant) {
+  constexpr int kSettled = 100;
+  std::vector<Step> steps = walk(ant, {.width = 1, .height = 1, .food = {0}, .steps = 4 * kSettled}).steps;
+  std::erase_if(steps, [](const Step& step) { return step.action == Action::nothing; });
+  std::map<Action, std::set<int>> habits;
+  for (int first = 0, end = 1; end < std::ssize(steps); ++end) {
+    if (steps[end].action == steps[first].action) continue;
+    if (first >= kSettled) habits[steps[first].action].insert(end - first);
+    first = end;
   }
-  actions.erase(0, std::min(actions.find("FR") + 1, actions.size()));
-  for (std::size_t period = 1; 2 * period <= actions.size(); ++period) {
-    if (actions.starts_with(std::string_view(actions).substr(period))) return actions.substr(0, period);
-  }
-  return actions;
-}
-
-// Three or four right turns, then one or two moves, and so on.
-bool searches_as_claimed(std::string_view pattern) {
-  const auto take = [&](char action, std::size_t least) {
-    const std::size_t count = std::min(pattern.find_first_not_of(action), pattern.size());
-    pattern.remove_prefix(count);
-    return count == least || count == least + 1;
-  };
-  while (take('R', 3) && take('F', 1)) {
-    if (pattern.empty()) return true;
-  }
-  return false;
+  return habits;
 }
 
 Claim judge_one_unit(const Study& study, const Trail& trail) {
   const Ant ant = parse_ant(best_run(study.runs).best);
   const Walk walked = walk(ant, trail);
   const auto sights = std::ranges::count_if(walked.steps, &Step::food_ahead);
-  const std::string pattern = search_pattern(ant);
+  const std::map<Action, std::set<int>> habits = searching_habits(ant);
+  std::vector<std::string> phrases;
+  bool searches_as_claimed = habits.size() == 2 && habits.contains(Action::forward);
+  for (const auto& [action, lengths] : habits) {
+    constexpr std::array<std::string_view, kOutputs> kNames{"right turns", "left turns", "moves"};
+    phrases.push_back(fmt::format("{} {}", fmt::join(lengths, " or "), kNames[static_cast<int>(action)]));
+    const int fewest = action == Action::forward ? 1 : 3;
+    searches_as_claimed &= *lengths.begin() >= fewest && *lengths.rbegin() <= fewest + 1;
+  }
   return {
-      "The best ant with 1 hidden unit goes forward at food, and otherwise alternates one or two moves with three or "
-      "four right turns.",
-      fmt::format("It went forward at {} of {} sights of food. With none, it repeats '{}' (Right, Left, Forward).",
-                  walked.score, sights, pattern),
-      walked.score >= sights - 1 && searches_as_claimed(pattern)};
+      "The best ant with 1 hidden unit goes forward at food, and otherwise alternates one or two moves with three "
+      "or four turns (to the right, in his).",
+      fmt::format(
+          "It went forward at {} of {} sights of food, and otherwise {}.", walked.score, sights,
+          habits.empty() ? "never changed its action" : fmt::format("made runs of {}", fmt::join(phrases, " and of "))),
+      walked.score == sights && searches_as_claimed};
+}
+
+// Huland judged each setting by its last cycle.
+Study with_last_generation(Study study) {
+  for (Run& run : study.runs) {
+    for (const std::string column : {"mean", "nonzero", "nonzero_mean"}) {
+      run.results.push_back({"last_" + column, run.history.column(column).back()});
+    }
+  }
+  return study;
 }
 
 }  // namespace
@@ -127,7 +136,7 @@ Reproduction reproduce(const Control& control, std::int64_t population, std::uin
     settings.seed = seed;
     Control own = control;
     if (!own.out.empty()) own.out /= name;
-    reproduction.experiments.push_back({name, title, evolve({trail}, grid(settings, axes), own)});
+    reproduction.experiments.push_back({name, title, with_last_generation(evolve({trail}, grid(settings, axes), own))});
     return reproduction.experiments.back().study;
   };
   const auto note = [&](const std::vector<Claim>& claims) {

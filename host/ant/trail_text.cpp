@@ -125,8 +125,8 @@ class TrailParser {
   // As the letters of a picture.
   std::string matrix_cells(const Line& line) const {
     std::string_view rest = trimmed(line.text, " ");
-    if (rest.starts_with('#')) return {};    // NumPy's comment
-    const std::string_view marks = ";\t, ";  // commas between the first two are decimal commas
+    if (rest.starts_with("# ") && trail_.height == 0) return {};  // NumPy's comment
+    const std::string_view marks = ";\t, ";                       // commas between the first two are decimal commas
     const auto* mark = std::ranges::find_if(marks, [&](char one) { return rest.find(one) != rest.npos; });
     const std::string_view separator = mark == marks.end() ? " " : std::string_view(mark, 1);
     std::string cells;

@@ -51,6 +51,7 @@ TEST_CASE("A malformed trail is refused with its line and cause") {
   CHECK_CONTAINS(trail_error("S#.\n..S\n"), "t.txt:2: a second start");
   CHECK_CONTAINS(trail_error("#\n #\n  #\n"), "t.txt:2: write empty cells as '.'");
   CHECK_CONTAINS(trail_error("0,1,2\n0,1,0\n"), "t.txt:1: cell 3 is '2'");
+  CHECK_CONTAINS(trail_error("#N/A,0\n0,1\n"), "t.txt:1: cell 1 is '#N/A'");
   CHECK_CONTAINS(trail_error("0,,1\n0,1,0\n"), "t.txt:1: cell 2 is ''");
   CHECK_CONTAINS(trail_error("01\n00\n"), "t.txt:1: cell 1 is '01'");
   CHECK_CONTAINS(trail_error("3 2\n####\n"), "t.txt:2: 4 cells, more than the stated width of 3");
