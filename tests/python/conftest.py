@@ -36,5 +36,5 @@ def waves_file(waves, tmp_path):
 
 @pytest.fixture(scope="session")
 def tiny():
-    """Settings that train a classifier in a few milliseconds."""
-    return {"programs_per_class": 30, "population": 2, "generations": 1}
+    """Settings that train a classifier quickly."""
+    return {"programs_per_class": 2, "population": 2, "generations": 1}

@@ -10,7 +10,7 @@ import evopulse as ep
 from evopulse import NeuralProgramClassifier
 
 
-@parametrize_with_checks([NeuralProgramClassifier(30, population=2, generations=1, threads=1)])
+@parametrize_with_checks([NeuralProgramClassifier(threads=1)])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -59,7 +59,7 @@ def test_a_search_over_unequal_lengths_channels_and_gaps(waves, tiny):
     signals, kinds = waves
     ragged = [np.stack([np.ones(32), signal])[:, : 24 + index % 8] for index, signal in enumerate(signals)]
     ragged[0][1, 5] = np.nan
-    search = GridSearchCV(NeuralProgramClassifier(**tiny), {"programs_per_class": [30, 40]}, cv=2, error_score="raise")
+    search = GridSearchCV(NeuralProgramClassifier(**tiny), {"programs_per_class": [1, 2]}, cv=2, error_score="raise")
     assert search.fit(ragged, kinds).best_score_ > 0.8
 
 
