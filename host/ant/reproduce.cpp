@@ -102,7 +102,7 @@ Claim judge_one_unit(const Study& study, const Trail& trail) {
   bool searches_as_claimed = habits.size() == 2 && habits.contains(Action::forward);
   for (const auto& [action, lengths] : habits) {
     constexpr std::array<std::string_view, kOutputs> kNames{"right turns", "left turns", "moves"};
-    phrases.push_back(fmt::format("{} {}", fmt::join(lengths, " or "), kNames[static_cast<int>(action)]));
+    phrases.push_back(fmt::format("{} ({} at a time)", kNames[static_cast<int>(action)], fmt::join(lengths, " or ")));
     const int fewest = action == Action::forward ? 1 : 3;
     searches_as_claimed &= *lengths.begin() >= fewest && *lengths.rbegin() <= fewest + 1;
   }
@@ -111,7 +111,7 @@ Claim judge_one_unit(const Study& study, const Trail& trail) {
       "or four turns (to the right, in his).",
       fmt::format(
           "It went forward at {} of {} sights of food, and otherwise {}.", walked.score, sights,
-          habits.empty() ? "never changed its action" : fmt::format("made runs of {}", fmt::join(phrases, " and of "))),
+          habits.empty() ? "never changed its action" : fmt::format("alternated {}", fmt::join(phrases, " with "))),
       walked.score == sights && searches_as_claimed};
 }
 

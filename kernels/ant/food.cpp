@@ -56,7 +56,7 @@ std::optional<FoodHash> hash_food(const FoodNumbers& numbers) {
   for (std::size_t cell = 0; cell < cells; ++cell) {
     if (numbers.of_cell[cell] != 0) segments[cell >> hash.shift].push_back(cell);
   }
-  std::ranges::stable_sort(segments, std::greater(), [](const auto& segment) { return segment.size(); });
+  std::ranges::sort(segments, std::greater(), [](const auto& segment) { return segment.size(); });
   const int fewest = round_up(static_cast<int>(numbers.count), FoodHash::kSlotsPerWord);
   for (hash.slots = fewest; hash.slots <= FoodHash::kSlots; hash.slots += FoodHash::kSlotsPerWord) {
     if (place_segments(segments, hash)) return hash;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -83,10 +84,12 @@ class EmulatedDevice : public Device {
 
   void sort(std::uint64_t*& keys, std::uint64_t*& spare, std::uint64_t count, int first_bit, int end_bit) override {
     queue_.emplace_back([=, from = keys, to = spare] {
-      std::copy_n(from, count, to);
+      std::multimap<std::uint64_t, std::uint64_t> sorted;
+      for (const std::uint64_t key : std::span(from, count)) {
+        sorted.emplace(key << (64 - end_bit) >> (64 - end_bit + first_bit), key);
+      }
+      std::ranges::transform(sorted, to, [](const auto& entry) { return entry.second; });
       std::fill_n(from, count, kRubbish);
-      std::ranges::stable_sort(to, to + count, {},
-                               [=](std::uint64_t key) { return key << (64 - end_bit) >> (64 - end_bit + first_bit); });
     });
     std::swap(keys, spare);
   }

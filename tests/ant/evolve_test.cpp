@@ -39,6 +39,13 @@ void evolve_everywhere(const std::vector<Trail>& trails, std::vector<Settings> p
   }
 }
 
+std::vector<std::uint32_t> best_first(const std::vector<std::int32_t>& scores) {
+  std::vector<std::uint32_t> ants(scores.size());
+  std::iota(ants.begin(), ants.end(), 0);
+  std::ranges::sort(ants, {}, [&](std::uint32_t ant) { return std::pair(-scores[ant], ant); });
+  return ants;
+}
+
 void check_same(const Run& run, const Run& expected) {
   CHECK(test::run_digest(run) == test::run_digest(expected));
   CHECK(run.results == expected.results);
@@ -125,9 +132,7 @@ TEST_CASE("History describes the last population, whose ants are near the best o
   for (const auto [score, count] : run.history.rows.back().histogram) CHECK(std::ranges::count(scores, score) == count);
 
   const std::vector<std::int32_t> earlier = reference_scores(muir(), before);
-  std::vector<std::size_t> ranked(600);
-  std::iota(ranked.begin(), ranked.end(), 0);
-  std::ranges::stable_sort(ranked, std::greater(), [&](std::size_t ant) { return earlier[ant]; });
+  const std::vector<std::uint32_t> ranked = best_first(earlier);
   std::vector<int> changes;
   int direct = 0;
   for (std::size_t child = 0; child < 600; ++child) {
@@ -145,9 +150,7 @@ TEST_CASE("Selection is a stable sort, on any number of threads") {
   Random random(RandomKey{8});
   std::vector<std::int32_t> scores(60'000);
   for (std::size_t ant = 0; ant < scores.size(); ++ant) scores[ant] = static_cast<int>(random.below(10 + (ant / 9000)));
-  std::vector<std::uint32_t> expected(scores.size());
-  std::iota(expected.begin(), expected.end(), 0);
-  std::ranges::stable_sort(expected, std::greater(), [&](std::uint32_t ant) { return scores[ant]; });
+  std::vector<std::uint32_t> expected = best_first(scores);
   expected.resize(12'345);
   for (const int threads : {1, 3}) {
     std::vector<std::uint32_t> best(expected.size());
