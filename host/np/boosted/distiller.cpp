@@ -24,7 +24,11 @@ constexpr std::size_t kFewestEvolving = 64;
 
 constexpr std::size_t kKeptOfPool = 8;
 constexpr std::size_t kFreshChannels = 32;
-constexpr double kNewChannelWorth = 0.5;  // deriving a channel costs a prediction as much as several nodes do
+
+// What a gain is worth for what it adds to a prediction's time.
+constexpr double kNewChannelWorth = 0.4;
+constexpr double kRunWorth = 0.7;     // the exported C cannot vectorise a RUN
+constexpr double kLeastWorth = 1e-4;  // of the scores' variance; a program rather stays short
 
 // A tap of one of the pools' programs, with the nodes that it needs.
 struct Candidate {
@@ -39,6 +43,15 @@ std::vector<Candidate> candidates_of(std::span<const Program> programs) {
     candidates.push_back({pruned(program, live_nodes(program, NodeSet().set(tap.node)))});
   }
   return candidates;
+}
+
+double worth_of(double gain, const Program& part, const std::vector<bool>& in_use) {
+  double worth = gain / static_cast<double>(part.nodes.size());
+  for (const Node& node : part.nodes) {
+    if (is_tapped(node) && !in_use[node.channel]) worth *= kNewChannelWorth;
+    if (node.function == Function::kRun) worth *= kRunWorth;
+  }
+  return worth;
 }
 
 void graft(Program& program, const Program& part) {
@@ -60,6 +73,7 @@ class Distiller final : public Builder {
         scores_(std::move(scores)),
         targets_(scores_),
         biases_(centre_columns(targets_)),
+        variation_(std::max(sum_of_squares(targets_), 1e-30)),
         ridge_(backend, targets_, kLessonPenalty * static_cast<double>(lessons_.size())) {}
 
   Section propose() override {
@@ -91,8 +105,7 @@ class Distiller final : public Builder {
 
   Standing add(Section section) override {
     ridge_.add(scaling_.add(measure(sections_.emplace_back(std::move(section)))));
-    return {accuracy_of(scores_, ridge_.residuals(), lessons_.labels),
-            sum_of_squares(ridge_.residuals()) / std::max(sum_of_squares(targets_), 1e-30)};
+    return {accuracy_of(scores_, ridge_.residuals(), lessons_.labels), sum_of_squares(ridge_.residuals()) / variation_};
   }
 
   const std::vector<Section>& sections() const override { return sections_; }
@@ -123,19 +136,16 @@ class Distiller final : public Builder {
     return classes;
   }
 
-  // Fills one program with the candidates that gain most for each node.
+  // Fills one program with the candidates that are worth most.
   Program compose(ForwardSelection& selection, std::span<Candidate> candidates, std::vector<bool>& in_use) const {
     Program program;
     while (true) {
+      const std::size_t room = blueprint_.rules.breeding.max_nodes - program.nodes.size();
       std::optional<std::size_t> best;
-      double most = -1;
+      double most = program.nodes.empty() ? -1 : kLeastWorth * variation_;
       for (std::size_t index = 0; index < candidates.size(); ++index) {
-        const std::vector<Node>& nodes = candidates[index].part.nodes;
-        if (candidates[index].taken ||
-            std::ssize(program.nodes) + std::ssize(nodes) > blueprint_.rules.breeding.max_nodes)
-          continue;
-        double worth = selection.gain(index) / static_cast<double>(nodes.size());
-        for (const Node& node : nodes) worth *= is_tapped(node) && !in_use[node.channel] ? kNewChannelWorth : 1;
+        if (candidates[index].taken || candidates[index].part.nodes.size() > room) continue;
+        const double worth = worth_of(selection.gain(index), candidates[index].part, in_use);
         if (worth > most) best = index;
         most = std::max(most, worth);
       }
@@ -155,6 +165,7 @@ class Distiller final : public Builder {
   Matrix scores_;
   Matrix targets_;  // the scores less their means
   std::vector<double> biases_;
+  double variation_;
   GrowingRidge ridge_;
   TapScaling scaling_;
   std::vector<Section> sections_;
