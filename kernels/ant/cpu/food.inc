@@ -73,7 +73,7 @@ HWY_INLINE Vector look_up(const FoodHash::Table& table, int size, Vector index) 
   auto rest = hn::BitCast(kBytes, index);
   auto entry = hn::Zero(kBytes);
   for (int first = 0; first < size; first += 16, rest = hn::Sub(rest, hn::Set(kBytes, 16))) {
-    const auto within = hn::SaturatedAdd(rest, hn::Set(kBytes, 0x70));
+    const auto within = hn::And(hn::SaturatedAdd(rest, hn::Set(kBytes, 0x70)), hn::Set(kBytes, 0x8f));
     entry = hn::Or(entry, hn::TableLookupBytesOr0(hn::LoadDup128(kBytes, &table.bytes[first]), within));
   }
   return hn::And(hn::BitCast(kAnts, entry), splat(0xff));
