@@ -28,6 +28,21 @@ void require_format(const Json& document, const Format& format) {
   if (stored < 1) throw InputError(fmt::format("{} has no version {}", format.name, stored));
 }
 
+// The library copies values recursively, so deep nesting would overflow the stack.
+void require_shallow(std::string_view text) {
+  constexpr int kDeepest = 64;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > kDeepest) throw InputError("its brackets are nested too deeply");
+  }
+}
+
 Value value_from(const Json& json) {
   if (json.is_null()) return {};
   if (json.is_boolean()) return json.get<bool>();
@@ -43,6 +58,7 @@ Json new_document(const Format& format) { return {{"format", format.name}, {"ver
 void read_document(std::string_view text, std::string_view source, const Format& format,
                    const std::function<void(const Json&)>& read) {
   try {
+    require_shallow(text);
     const Json document = parse_json(text);
     require_format(document, format);
     read(document);

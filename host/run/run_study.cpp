@@ -56,7 +56,7 @@ class StudyRunner {
       }
     }
     for (int stride = 1; !std::ranges::all_of(cohorts_, &Cohort::finished);) stride = take_turn(stride);
-    conclude(false);
+    conclude();
     for (const auto& [run, place] : in_memory_) keep_states(run);
     in_memory_.clear();
     cohorts_.clear();
@@ -77,7 +77,7 @@ class StudyRunner {
     const std::vector<double> agreed =
         site_.team.greatest({turn.seconds(), wants_stop ? 1.0 : 0.0, clock_.seconds() - next_checkpoint_});
     if (agreed[1] > 0 && !site_.ledger.study.finished()) stop();
-    if (store_ && agreed[2] >= 0 && !std::ranges::all_of(cohorts_, &Cohort::finished)) conclude(false);
+    if (store_ && agreed[2] >= 0 && !std::ranges::all_of(cohorts_, &Cohort::finished)) conclude();
 
     const double wanted = store_ ? std::min(kTurnSeconds, control.checkpoint_seconds) : kTurnSeconds;
     return static_cast<int>(std::clamp(stride * wanted / std::max(agreed[0], 1e-9), 1.0, std::min(stride * 16.0, 1e6)));
@@ -85,16 +85,18 @@ class StudyRunner {
 
   [[noreturn]] void stop() {
     if (!store_) throw Stopped("stopped");
-    conclude(true);
+    // The checkpoint comes first: a scheduler may not wait while a large model is put together.
+    conclude();
+    for (Cohort& cohort : cohorts_) cohort.crown(true);
     store_->write_results();
     site_.team.broadcast({});  // so that no rank ends the job while the leader writes
     throw Stopped("stopped; the same command with --resume continues from " + site_.control.out.string());
   }
 
   // Brings the ledger and the checkpoint up to date.
-  void conclude(bool unfinished_too) {
+  void conclude() {
     const Stopwatch cost;
-    for (Cohort& cohort : cohorts_) cohort.crown(unfinished_too);
+    for (Cohort& cohort : cohorts_) cohort.crown(false);
     site_.ledger.study.seconds = earlier_seconds_ + clock_.seconds();
     if (!store_) return;
     store_->checkpoint(states());

@@ -75,3 +75,8 @@ def test_the_progress_bar_is_only_for_terminals(evopulse):
 def test_the_default_threads_respect_affinity(evopulse):
     core = min(os.sched_getaffinity(0))
     assert evopulse.json("devices", preexec_fn=lambda: os.sched_setaffinity(0, {core}))["threads"] == 1
+
+
+def test_deeply_nested_json_is_refused(evopulse, tmp_path):
+    (tmp_path / "deep.json").write_text('{"a\\"":' + "[" * 300_000 + "]" * 300_000 + ',"b":1}')
+    assert "nested too deeply" in evopulse.error("ant", "show", "deep.json")

@@ -72,7 +72,7 @@ class Scratch {
 
 #define CHECK_CONTAINS(text, part)                   \
   do {                                               \
-    const std::string searched(text);                \
+    const std::string& searched = std::string(text); \
     INFO("in: " << searched);                        \
     CHECK(searched.find(part) != std::string::npos); \
   } while (false)
