@@ -18,22 +18,20 @@ namespace evopulse::np {
 namespace {
 
 constexpr Format kModelFormat{"evopulse-model", 1};
-constexpr int kDeepestModel = 16;
 
 // A digest of what the document says, not of how it is spelled, so that a file survives new line ends or indentation.
-std::uint64_t content_digest(const Json& json, int depth = 0) {
+std::uint64_t content_digest(const Json& json) {
   if (json.is_number()) return std::bit_cast<std::uint64_t>(json.get<double>() + 0.0);
   if (json.is_primitive()) return digest(json_text(json));
-  if (depth > kDeepestModel) throw InputError("it is nested more deeply than any model");
   if (json.is_array()) {
     std::vector<std::uint64_t> items;
     items.reserve(json.size());
-    for (const Json& item : json) items.push_back(content_digest(item, depth + 1));
+    for (const Json& item : json) items.push_back(content_digest(item));
     return digest(std::as_bytes(std::span(items)));
   }
   std::uint64_t sum = 0;
   for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
-    if (key != "checksum") sum += digest(key, content_digest(value, depth + 1));
+    if (key != "checksum") sum += digest(key, content_digest(value));
   }
   return sum;
 }
