@@ -85,15 +85,16 @@ class Mutant {
     credit_[bad.to] = credit_[good.from];
   }
 
-  // The new node is spliced into an arc, by choice one that feeds an OUTPUT, and takes on its source's credit.
+  // The new node is spliced into an arc, most often one that feeds an OUTPUT, and takes on its source's credit.
   void add_node() {
+    constexpr double kShareAtOutputs = 0.75;
     if (std::ssize(nodes_) >= breeding_.max_nodes) return;
     Node node = draw_junction();
     Credit credit;
-    if (const Arcs arcs(program_); !arcs.empty()) {
-      const Arc spliced = choose_.best_arc(arcs, [&](const Arc& arc) {
-        return feeds_output(arc) ? 1 + credit_[arc.from].own() : arc_credit(arc, credit_);
-      });
+    if (Arcs arcs(program_); !arcs.empty()) {
+      const auto is_last = [&](const Arc& arc) { return feeds_output(arc); };
+      if (random_.chance(kShareAtOutputs) && std::ranges::any_of(arcs, is_last)) arcs.keep_if(is_last);
+      const Arc spliced = choose_.best_arc(arcs, [&](const Arc& arc) { return arc_credit(arc, credit_); });
       std::int16_t& input = node.inputs[random_.below(std::max(1, info(node.function).arity))];
       if (input == kWantsArc) input = spliced.from;
       source_of(spliced) = static_cast<std::int16_t>(nodes_.size());
