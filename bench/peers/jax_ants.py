@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("--population", type=int, help="default: 1,000,000 on a GPU, or else 100,000")
     arguments = parser.parse_args()
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or JAX leaves evopulse little of the GPU
-    jax.config.update("jax_num_cpu_devices", len(os.sched_getaffinity(0)))
+    jax.config.update("jax_num_cpu_devices", len(os.sched_getaffinity(0)))  # type: ignore[no-untyped-call,unused-ignore]
     backend = "cpu" if jax.default_backend() == "cpu" else "cuda"
     population = arguments.population or (100_000 if backend == "cpu" else 1_000_000)
 

@@ -128,8 +128,8 @@ template <class Weight>
 void check_in_place(const std::shared_ptr<Device>& device, WeightType type, Weight unit, Weight bad) {
   Random random(RandomKey{4});
   const Population ants = random_ants(random, 333, 3);
-  std::vector<Weight> weights;
-  for (const std::int16_t weight : ants.weights) weights.push_back(weight * unit);
+  std::vector<Weight> weights(ants.weights.begin(), ants.weights.end());
+  for (Weight& weight : weights) weight *= unit;
   DeviceArray<Weight> device_weights(*device);
   DeviceArray<std::int32_t> device_scores(*device);
   GpuScorer scorer(load_trails({}), device, Backend({BackendKind::cpu}), 1000);
