@@ -1,5 +1,6 @@
 #include <array>
 #include <bit>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -18,7 +19,8 @@ namespace evopulse::ant::HWY_NAMESPACE {
 #if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
 
 bool has_vectors() { return false; }
-void score_range(std::span<const Course>, const AntSource&, int, std::size_t, std::span<std::int32_t>) {}
+void score_range(std::span<const Course>, const AntSource&, int, std::size_t, std::span<std::int32_t>,
+                 std::vector<std::uint32_t>&) {}
 
 #else
 
@@ -75,7 +77,7 @@ void walk_team(Team& team, const Course& course) {
 bool has_vectors() { return true; }
 
 void score_range(std::span<const Course> courses, const AntSource& source, int hidden, std::size_t first,
-                 std::span<std::int32_t> scores) {
+                 std::span<std::int32_t> scores, std::vector<std::uint32_t>& larders) {
   constexpr int kCacheBytes = 32 << 10;
   const int octets = octet_count(hidden);
   const std::size_t most = std::clamp<int>(kCacheBytes / (octets * kOctet * sizeof(Vector)), 1, kMostVectors) * kLanes;
@@ -84,7 +86,7 @@ void score_range(std::span<const Course> courses, const AntSource& source, int h
   const std::size_t larder_size = Larder::size_for(Larder::words_for(most_food));
 
   Rows rows(most * octets);  // lanes past the last ant walk whatever is left here
-  std::vector<std::uint32_t> larders(most * larder_size);
+  larders.resize(std::max(larders.size(), std::min(most, round_up<std::size_t>(scores.size(), kLanes)) * larder_size));
   const auto weights = hwy::AllocateAligned<std::int16_t>(most * octets * kOctet);
   Team team{hidden, 0, reinterpret_cast<Vector*>(weights.get()), larders.data(), larder_size, {}};
   for (std::size_t done = 0; done < scores.size(); done += most) {
@@ -122,13 +124,27 @@ class SimdScorer : public Scorer {
     constexpr std::size_t kShare = 128;  // fills whole vectors on every target
     backend_.parallel_for(divide_up(scores.size(), kShare), 2, [&](std::size_t begin, std::size_t end) {
       const auto some = scores.first(std::min(end * kShare, scores.size())).subspan(begin * kShare);
-      HWY_DYNAMIC_DISPATCH(score_range)(courses_, source, hidden, begin * kShare, some);
+      std::vector<std::uint32_t> larders = borrow_larders();
+      HWY_DYNAMIC_DISPATCH(score_range)(courses_, source, hidden, begin * kShare, some, larders);
+      const std::scoped_lock lock(mutex_);
+      spare_larders_.push_back(std::move(larders));
     });
   }
 
  private:
+  // They come back all zeros. With much food, making them anew would take longer than the walks.
+  std::vector<std::uint32_t> borrow_larders() {
+    const std::scoped_lock lock(mutex_);
+    if (spare_larders_.empty()) return {};
+    std::vector<std::uint32_t> larders = std::move(spare_larders_.back());
+    spare_larders_.pop_back();
+    return larders;
+  }
+
   std::vector<Course> courses_;
   Backend backend_;
+  std::mutex mutex_;
+  std::vector<std::vector<std::uint32_t>> spare_larders_;
 };
 
 }  // namespace
