@@ -211,6 +211,8 @@ class AntEvaluator:
                 if len(weights.shape) != 3:
                     raise InputError(f"must have the shape (ants, H + 2, H + 3), not {tuple(weights.shape)}")
                 return in_framework(self._native.score_on_gpu(capsule), framework_of(weights))
+            if isinstance(weights, list):
+                weights = [ant.weights if isinstance(ant, Ant) else ant for ant in weights]
             array = host_array(weights)
             if array.ndim == 3:
                 return self._native.score(array)
