@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/matrix/tile.hpp"
+#include "kernels/portable.hpp"
 
 namespace evopulse {
 namespace {
@@ -13,20 +14,22 @@ namespace {
 constexpr std::size_t kSquare = 192;
 constexpr std::size_t kSlab = 192;  // sets the order of the sums: changing it changes every model's last bits
 
-std::size_t parts(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
-
-// Rearranges [depth][columns] as [strip][depth][kWidth], padded with zeros.
+// Rearranges [depth][columns] as [strip][depth][kWidth], reading in the order of memory. The last strip's spare
+// columns keep whatever they held: they reach only sums that are thrown away.
 template <std::size_t kWidth>
 void pack(ConstView from, std::vector<double>& to) {
-  to.resize(std::max(to.size(), parts(from.columns, kWidth) * kWidth * from.rows));
+  to.resize(std::max(to.size(), round_up(from.columns, kWidth) * from.rows));
+  if (from.row_step < from.column_step) {
+    for (std::size_t column = 0; column < from.columns; ++column) {
+      double* lane = &to[column / kWidth * kWidth * from.rows + column % kWidth];
+      for (std::size_t k = 0; k < from.rows; ++k) lane[k * kWidth] = from(k, column);
+    }
+    return;
+  }
   for (std::size_t k = 0; k < from.rows; ++k) {
     for (std::size_t first = 0; first < from.columns; first += kWidth) {
       double* strip = &to[first * from.rows + k * kWidth];
-      if (first + kWidth <= from.columns) {
-        for (std::size_t i = 0; i < kWidth; ++i) strip[i] = from(k, first + i);
-      } else {
-        for (std::size_t i = 0; i < kWidth; ++i) strip[i] = first + i < from.columns ? from(k, first + i) : 0;
-      }
+      for (std::size_t i = 0; i < std::min(kWidth, from.columns - first); ++i) strip[i] = from(k, first + i);
     }
   }
 }
@@ -57,8 +60,8 @@ void add_square(MatrixView<double> sum, ConstView a, ConstView b, double factor,
 
 void add_squares(const Backend& backend, MatrixView<double> sum, ConstView a, ConstView b, double factor, bool lower) {
   if (a.columns == 0) return;
-  const std::size_t across = parts(sum.columns, kSquare);
-  const std::size_t squares = parts(sum.rows, kSquare) * across;
+  const std::size_t across = divide_up(sum.columns, kSquare);
+  const std::size_t squares = divide_up(sum.rows, kSquare) * across;
   const auto add = [&](std::size_t begin, std::size_t end) {
     for (std::size_t square = begin; square < end; ++square) {
       const std::size_t row = square / across * kSquare;

@@ -21,19 +21,25 @@ constexpr int kDefaultTaps = 10240;
 constexpr int kMostUnknowns = 3840;
 constexpr int kMostPrograms = 16384;
 
-constexpr std::size_t kMostDistilledTaps = 2560;
 constexpr std::size_t kMostDistillingRounds = 24;
 constexpr std::size_t kBoostingRounds = 16;
 constexpr std::size_t kMostProgramsInRound = 64;
 
 int classes_of(const Problem& problem) { return static_cast<int>(problem.training->classes.size()); }
 
-bool is_distilled(std::size_t taps) { return taps <= kMostDistilledTaps; }
+int most_taps(const Settings& settings, int classes) {
+  return classes * *settings.programs_per_class * *settings.max_nodes;
+}
+
+// Past this size, boosting directly is as accurate, and far quicker.
+bool is_distilled(const Settings& settings, int classes) {
+  return most_taps(settings, classes) <= std::clamp(80 * classes, 480, 2560);
+}
 
 // The fewer the programs, the more search goes into each.
-Effort default_effort(int taps) {
-  if (is_distilled(taps)) return {4, 4};
-  return taps <= kDefaultTaps / 2 ? Effort{4, 3} : Effort{2, 1};
+Effort default_effort(const Settings& settings, int classes) {
+  if (is_distilled(settings, classes)) return {4, 4};
+  return most_taps(settings, classes) <= kDefaultTaps / 2 ? Effort{4, 3} : Effort{2, 1};
 }
 
 void check_size(const Settings& settings, int classes) {
@@ -61,7 +67,7 @@ void complete(Settings& settings, const Problem& problem) {
   const int default_taps = problem.training->size() > kMostUnknowns ? kMostUnknowns : kDefaultTaps;
   settings.programs_per_class = settings.programs_per_class.value_or(divide_up(default_taps, taps_for_one_each));
   check_size(settings, classes_of(problem));
-  const Effort effort = default_effort(*settings.programs_per_class * taps_for_one_each);
+  const Effort effort = default_effort(settings, classes_of(problem));
   settings.population = settings.population.value_or(static_cast<int>(effort.population));
   settings.generations = settings.generations.value_or(effort.generations);
 }
@@ -75,7 +81,7 @@ Blueprint blueprint_of(const Settings& settings, const Problem& problem, RandomK
                       .effort = {static_cast<std::size_t>(*settings.population), *settings.generations},
                       .programs = problem.training->classes.size() * *settings.programs_per_class,
                       .key = key};
-  blueprint.distilled = is_distilled(blueprint.most_taps());
+  blueprint.distilled = is_distilled(settings, classes_of(problem));
   const std::size_t rounds = blueprint.distilled
                                  ? kMostDistillingRounds
                                  : std::max(kBoostingRounds, divide_up(blueprint.programs, kMostProgramsInRound));
