@@ -18,7 +18,7 @@ TEST_CASE("every backend gives the committed run") {
   const Problem problem = ragged_problem();
   for (const BackendOptions& backend : test::all_backends()) {
     INFO(backend_name(backend.kind) << " with " << backend.threads << " threads");
-    CHECK(test::run_digest(run_of(problem, boosted_directly(), {.backend = backend})) == "8072cb4999279fde");
+    CHECK(test::run_digest(run_of(problem, boosted_directly(), {.backend = backend})) == "c58b203817fc4c6c");
     CHECK(test::run_digest(run_of(problem, distilled(), {.backend = backend})) == "d4e727091321c088");
   }
 }

@@ -21,6 +21,11 @@ constexpr int kDefaultTaps = 10240;
 constexpr int kMostUnknowns = 3840;
 constexpr int kMostPrograms = 16384;
 
+// Past these sizes, boosting directly is about as accurate, and far quicker.
+constexpr int kAlwaysDistilledTaps = 480;
+constexpr int kDistilledTapsOfClass = 80;
+constexpr int kMostDistilledTaps = 2560;
+
 constexpr std::size_t kMostDistillingRounds = 24;
 constexpr std::size_t kBoostingRounds = 16;
 constexpr std::size_t kMostProgramsInRound = 64;
@@ -31,9 +36,9 @@ int most_taps(const Settings& settings, int classes) {
   return classes * *settings.programs_per_class * *settings.max_nodes;
 }
 
-// Past this size, boosting directly is as accurate, and far quicker.
 bool is_distilled(const Settings& settings, int classes) {
-  return most_taps(settings, classes) <= std::clamp(80 * classes, 480, 2560);
+  const int limit = std::clamp(kDistilledTapsOfClass * classes, kAlwaysDistilledTaps, kMostDistilledTaps);
+  return most_taps(settings, classes) <= limit;
 }
 
 // The fewer the programs, the more search goes into each.

@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::string_view kName = "boosted";
 constexpr std::size_t kCreditSignals = 64;
-// A larger orchestra is tested only as it doubles, or its learning curve would cost more than its training.
 constexpr std::size_t kAlwaysTestedNodes = 400;
 enum Purpose : std::uint8_t { kOrchestra, kTeacher, kLessons, kCredit };
 
@@ -36,19 +35,18 @@ class Training {
 
   Generation advance() {
     if (!builder_) start();
-    const Standing standing = builder_->add(builder_->propose());
+    Standing standing = builder_->add(builder_->propose());
     champion_.reset();
     const std::size_t done = builder_->sections().size();
-    Generation row{{static_cast<double>(done - 1), standing.accuracy, std::numeric_limits<double>::quiet_NaN(),
-                    static_cast<double>(nodes()), standing.unexplained}};
+    double tested = std::numeric_limits<double>::quiet_NaN();
     if (done == blueprint_.rounds) {
-      row.values[1] = to_number(value_of(champion().results, "train_accuracy")).value();
-      row.values[2] = to_number(value_of(champion().results, "test_accuracy")).value_or(row.values[2]);
-    } else if (problem_.test &&
-               (nodes() <= kAlwaysTestedNodes || (std::has_single_bit(done) && 2 * done < blueprint_.rounds))) {
-      row.values[2] = test_accuracy();
+      standing.accuracy = to_number(value_of(champion().results, "train_accuracy")).value();
+      tested = to_number(value_of(champion().results, "test_accuracy")).value_or(tested);
+    } else if (is_test_due(done)) {
+      tested = test_accuracy();
     }
-    return row;
+    return {
+        {static_cast<double>(done - 1), standing.accuracy, tested, static_cast<double>(nodes()), standing.unexplained}};
   }
 
   const Champion& champion() {
@@ -101,6 +99,12 @@ class Training {
     model.schema = schema_of(*problem_.training);
     model.preparation = corpus_.preparation();
     return pruned(std::move(model));
+  }
+
+  // A large orchestra is tested only at its first doublings, or its learning curve would cost more than its training.
+  bool is_test_due(std::size_t done) const {
+    if (!problem_.test) return false;
+    return nodes() <= kAlwaysTestedNodes || (std::has_single_bit(done) && 2 * done < blueprint_.rounds);
   }
 
   double test_accuracy() const {
@@ -165,9 +169,10 @@ Plan plan(const Settings& settings, const Problem& problem, const Backend& /*bac
   const Blueprint blueprint = blueprint_of(settings, problem, {});
   const std::uint64_t pools = blueprint.distilled ? kDistillingPools : divide_up(blueprint.programs, blueprint.rounds);
   const std::uint64_t programs = pools * blueprint.effort.population;
-  const std::uint64_t unknowns = std::min(blueprint.most_taps(), problem.training->size());
+  const std::uint64_t taps = (blueprint.distilled ? teacher_blueprint(settings, problem, {}) : blueprint).most_taps();
+  const std::uint64_t unknowns = std::min<std::uint64_t>(taps, problem.training->size());
   Memory memory = pool_memory(programs, *settings.max_nodes);
-  memory.host += kWorkingBytes + unknowns * (2 * unknowns + blueprint.most_taps()) * sizeof(double);
+  memory.host += kWorkingBytes + unknowns * (2 * unknowns + taps) * sizeof(double);
   memory.device += kWorkingBytes;
   return {.columns = {"generation", "train_accuracy", "test_accuracy", "nodes", "error"},
           .steps = static_cast<int>(blueprint.rounds),
