@@ -90,7 +90,7 @@ void Evaluator::score_on_device(const DeviceAnts& ants, std::int32_t* device_sco
 
 std::shared_ptr<std::int32_t> Evaluator::score_on_device(const DeviceAnts& ants) {
   const std::size_t bytes = std::max<std::size_t>(ants.count, 1) * sizeof(std::int32_t);
-  auto scores = std::static_pointer_cast<std::int32_t>(gpu_of(*scorer_).device().allocate(bytes));
+  auto scores = std::static_pointer_cast<std::int32_t>(gpu_of(*scorer_).device().allocate(bytes, cuda::Place::device));
   score_on_device(ants, scores.get());
   return scores;
 }

@@ -60,8 +60,14 @@ struct Evaluator::State {
 
   void score(std::span<const Job> jobs, const Wanted& wanted, float* device_responses) {
     if (jobs.empty()) return;
-    const auto flat = flatten_all(jobs, wanted);
-    scorer->score({jobs, flat, wanted, device_responses}, scores);
+    // A GPU has only some of the chunks flattened at a time, and they must still keep all the threads busy.
+    const std::size_t per_chunk =
+        std::clamp<std::size_t>(jobs.size() / ((8 * backend.threads()) - 7), 8, scorer->is_on_gpu() ? 32 : 256);
+    const std::size_t chunk_count = divide_up(jobs.size(), per_chunk);
+    if (chunks.size() < chunk_count) chunks.resize(chunk_count);
+    const auto flat = std::span(chunks).first(chunk_count);
+    const auto fill = [&](std::size_t first, std::size_t count) { fill_chunks(jobs, wanted, per_chunk, first, count); };
+    scorer->score({jobs, flat, fill, wanted, device_responses}, scores);
     for (const FlatChunk& chunk : flat) {
       scores.work.executed += chunk.work.executed;
       scores.work.skipped += chunk.work.skipped;
@@ -116,19 +122,16 @@ struct Evaluator::State {
   }
 
   // Checks the programs too. The reference runs the graphs as they are, so its chunks hold only their work.
-  std::span<const FlatChunk> flatten_all(std::span<const Job> jobs, const Wanted& wanted) {
-    const std::size_t per_chunk = std::clamp<std::size_t>(jobs.size() / ((8 * backend.threads()) - 7), 8, 256);
-    const std::size_t count = divide_up(jobs.size(), per_chunk);
-    if (chunks.size() < count) chunks.resize(count);
+  void fill_chunks(std::span<const Job> jobs, const Wanted& wanted, std::size_t per_chunk, std::size_t first,
+                   std::size_t count) {
     backend.parallel_for(count, 1, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t index = begin; index < end; ++index) {
+      for (std::size_t index = first + begin; index < first + end; ++index) {
         chunks[index].clear();
         for (std::size_t job = index * per_chunk; job < std::min((index + 1) * per_chunk, jobs.size()); ++job) {
           add_job(jobs[job], job, wanted, chunks[index]);
         }
       }
     });
-    return std::span(chunks).first(count);
   }
 
   void add_job(const Job& job, std::size_t index, const Wanted& wanted, FlatChunk& chunk) const {

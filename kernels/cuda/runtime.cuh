@@ -4,97 +4,70 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
-#include <string>
 
-#include <evopulse/error.hpp>
+#include "kernels/cuda/device.hpp"
 
 namespace evopulse::cuda {
 
-inline void check(cudaError_t status, const char* doing) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // or the next launch would report it again
-  const std::string message = std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorMemoryAllocation) throw CapacityError(message);
-  throw CudaError(message);
-}
+void check(cudaError_t status, const char* doing);
 
-// A queue of work on one GPU.
-class Stream {
+// On the thread's current device, whose number this must be.
+std::shared_ptr<void> allocate_on(int device, std::size_t bytes, Place place);
+
+// All of a workload's Device but its kernels.
+template <class Interface>
+class StreamDevice : public Interface {
  public:
-  explicit Stream(int device) : device_(device) {
-    select_device();
+  explicit StreamDevice(int index) : index_(index) {
+    select();
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
     stream_.reset(stream);
   }
 
-  // The current device belongs to the thread, so every entry from the host calls this first.
-  void select_device() const { check(cudaSetDevice(device_), "selecting the GPU"); }
+  std::shared_ptr<void> allocate(std::size_t bytes, Place place) final {
+    select();
+    return allocate_on(index_, bytes, place);
+  }
 
-  cudaStream_t get() const { return stream_.get(); }
+  bool holds(const void* address) final {
+    select();
+    cudaPointerAttributes place{};
+    check(cudaPointerGetAttributes(&place, address), "looking up an address");
+    return place.type == cudaMemoryTypeManaged || (place.type == cudaMemoryTypeDevice && place.device == index_);
+  }
 
-  void wait() const { check(cudaStreamSynchronize(get()), "running a kernel"); }
+  void copy(void* to, const void* from, std::size_t bytes) final {
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue()), "copying");
+  }
 
-  int attribute(cudaDeviceAttr which) const {
-    int value = 0;
-    check(cudaDeviceGetAttribute(&value, which, device_), "asking about the GPU");
-    return value;
+  void fill(void* to, std::uint8_t byte, std::size_t bytes) final {
+    if (bytes > 0) check(cudaMemsetAsync(to, byte, bytes, queue()), "clearing memory");
+  }
+
+  void wait() final { check(cudaStreamSynchronize(queue()), "running a kernel"); }
+
+  void wait_for_default_stream() final {
+    select();
+    check(cudaStreamSynchronize(cudaStreamLegacy), "waiting for an array");
+  }
+
+ protected:
+  cudaStream_t queue() const {
+    select();
+    return stream_.get();
   }
 
  private:
   struct Destroy {
     void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
   };
-  int device_;
+
+  // The current device belongs to the thread, and a call may come from any.
+  void select() const { check(cudaSetDevice(index_), "selecting the GPU"); }
+
+  int index_;
   std::unique_ptr<CUstream_st, Destroy> stream_;
-};
-
-// Uninitialised device memory that only grows. Unlike a Thrust vector, it copies on a stream and launches no fill.
-template <class Item>
-class Buffer {
- public:
-  Item* data() const { return items_.get(); }
-
-  // Makes room for `count` items. Growing loses the contents.
-  Item* reserve(std::size_t count) {
-    if (count > capacity_) {
-      items_.reset();
-      capacity_ = 0;
-      Item* items = nullptr;
-      check(cudaMalloc(&items, count * sizeof(Item)), "allocating device memory");
-      items_.reset(items);
-      capacity_ = count;
-    }
-    return data();
-  }
-
-  Item* zero(std::size_t count, const Stream& stream) {
-    if (count > 0) check(cudaMemsetAsync(reserve(count), 0, count * sizeof(Item), stream.get()), "clearing memory");
-    return data();
-  }
-
-  Item* upload(std::span<const Item> items, const Stream& stream) {
-    copy(reserve(items.size()), items.data(), items.size(), stream);
-    return data();
-  }
-
-  // The items have arrived once `stream.wait()` returns.
-  void download(std::span<Item> items, const Stream& stream, std::size_t first = 0) const {
-    copy(items.data(), data() + first, items.size(), stream);
-  }
-
-  // Between any two places, on the host or the device.
-  static void copy(Item* to, const Item* from, std::size_t count, const Stream& stream) {
-    if (count > 0) check(cudaMemcpyAsync(to, from, count * sizeof(Item), cudaMemcpyDefault, stream.get()), "copying");
-  }
-
- private:
-  struct Free {
-    void operator()(Item* items) const { cudaFree(items); }
-  };
-  std::unique_ptr<Item, Free> items_;
-  std::size_t capacity_ = 0;
 };
 
 }  // namespace evopulse::cuda

@@ -58,6 +58,7 @@ class CpuScorer final : public Scorer {
   void load_target(int number, Target target) override { numbered(targets_, number) = std::move(target); }
 
   void score(const Batch& batch, Scores& scores) override {
+    batch.flatten(0, batch.chunks.size());
     plan_parts(batch);
     backend_.parallel_for(parts_.size(), 1, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) score_part(parts_[index], batch.wanted, scores);

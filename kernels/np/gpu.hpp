@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "kernels/cuda/device.hpp"
 #include "kernels/np/flat.hpp"
 #include "kernels/np/gpu_loading.hpp"
 #include "kernels/np/scorer.hpp"
@@ -20,11 +21,16 @@ struct BlockShape {
   int tiles;
   int most_warps;
   int resident_warps;  // how many a multiprocessor must hold, which caps the registers
+  bool is_plain = false;
 };
 
 // The first that suits a job is taken. Four tiles make shared memory's loads 128 bits wide, and share out the cost of
 // choosing an op's code; the others fit larger programs into Turing's 48 KB, and waste less on small sets.
-inline constexpr std::array<BlockShape, 3> kBlockShapes{{{4, 4, 16, 24}, {8, 2, 16, 16}, {8, 1, 32, 32}}};
+// The last stands in for the first where no op is general, no node's results are wanted, and a response's total fits
+// 32 bits. It then needs no call and a quarter of the totals, so that a third more warps fit.
+inline constexpr std::array<BlockShape, 4> kBlockShapes{
+    {{4, 4, 16, 24}, {8, 2, 16, 16}, {8, 1, 32, 32}, {4, 4, 16, 32, true}}};
+inline constexpr int kPlainShape = 3;
 
 // A warp's values lie together, so that one address serves all its stores.
 EVOPULSE_HD int word_of_op(int ops_of_warp, int tiles, int warp, int i) {
@@ -46,12 +52,12 @@ struct SharedLayout {
 };
 
 // The cheap functions are compiled into each of a thread's ops. All others, users' too, share one copy.
-enum class OpPath : int { kAdd, kSubtract, kMultiply, kPoint, kAverage, kRead, kStore, kOutput, kGeneral };
+enum class OpPath : int { kArithmetic, kPoint, kAverage, kRead, kStore, kOutput, kCopy, kGeneral };
 
 // An Op, decoded once by the host and not by every block. Op i of warp w is op number i * warps + w.
 struct alignas(16) GpuOp {
   std::array<std::uint16_t, kMaxInputs> operands;  // words of shared memory, for lane 0
-  std::uint32_t channel_row;                       // 32 bits of rows span 256 GB
+  std::uint32_t extra;  // its channel's first row (32 bits of rows span 256 GB), or the bits of arithmetic's sign
   std::uint8_t path;
   std::uint8_t function;
   std::uint8_t node;
@@ -83,29 +89,11 @@ struct PulseLaunch {
   int shared_bytes;
 };
 
-// Work is queued in order, and is done when wait() returns.
-class GpuDevice {
+// A GPU with the graphs' kernels, which are queued.
+class GpuDevice : public cuda::Device {
  public:
-  // Memory that only grows, and loses its contents when it does. It is aligned to 256 bytes.
-  class Buffer {
-   public:
-    virtual ~Buffer() = default;
-    virtual std::byte* reserve(std::size_t bytes) = 0;
-  };
-
-  virtual ~GpuDevice() = default;
-
-  // Every call from outside starts with this, since it may come from any thread.
-  virtual void select() = 0;
-  virtual std::unique_ptr<Buffer> device_buffer() = 0;
-  virtual std::unique_ptr<Buffer> pinned_buffer() = 0;
-  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  virtual void zero(void* memory, std::size_t bytes) = 0;
   virtual void launch(const PulseLaunch& launch) = 0;
   virtual void launch(const LoadLaunch& launch) = 0;
-  virtual void wait() = 0;
-  // Waits for CUDA's legacy default stream, on which other libraries hand over their arrays.
-  virtual void wait_for_others() = 0;
 };
 
 std::unique_ptr<GpuDevice> make_cuda_device(int device);

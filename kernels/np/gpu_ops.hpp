@@ -17,23 +17,17 @@ struct alignas(sizeof(float) * Tiles) TileValues {
   std::array<float, Tiles> of;
 };
 
-// Each of these can leave [0, 256] on one side only, which saves a third of its instructions.
-template <int Id, int Tiles>
-EVOPULSE_HD TileValues<Tiles> arithmetic(const TileValues<Tiles>& a, const TileValues<Tiles>& b) {
-  const rules::Reading nothing{};
+// ADD, SUBTRACT and MULTIPLY with no branch between them: `sign` is 1, -1 and 0. A product with a sign is exact, so
+// fusing it changes nothing.
+template <int Tiles>
+EVOPULSE_HD TileValues<Tiles> arithmetic(float sign, const TileValues<Tiles> a, const TileValues<Tiles> b) {
   TileValues<Tiles> result;
   EVOPULSE_UNROLL
   for (int k = 0; k < Tiles; ++k) {
-    const float value = rules::unsaturated<Id>(a.of[k], b.of[k], 0, 0, nothing);
-    result.of[k] = Id == rules::kIdSUBTRACT ? fmaxf(value, 0) : fminf(value, kMaxValue);
+    const float sum = fmaf(sign, b.of[k], a.of[k]);
+    result.of[k] = saturate_number(product_if(sign == 0, sum, b.of[k]));
   }
   return result;
-}
-
-template <int Tiles>
-EVOPULSE_HD TileValues<Tiles> arithmetic(OpPath path, const TileValues<Tiles> a, const TileValues<Tiles> b) {
-  if (path == OpPath::kAdd) return arithmetic<rules::kIdADD>(a, b);
-  return path == OpPath::kSubtract ? arithmetic<rules::kIdSUBTRACT>(a, b) : arithmetic<rules::kIdMULTIPLY>(a, b);
 }
 
 EVOPULSE_HD rules::Reading tile_reading(const Sample* samples, int length, float a, float b = 0, float c = 0,
@@ -57,7 +51,8 @@ struct SummedReading : rules::Reading {
 
 EVOPULSE_HD std::uint32_t range_sum(const SummedReading* at) { return at->sum; }
 
-// A thread's signals and their memories. A channel is given as its first row.
+// A thread's signals and their memories. A channel is given as its first row. Samples and their means need no
+// saturating.
 template <int Tiles>
 class ThreadLanes {
  public:
@@ -90,7 +85,7 @@ class ThreadLanes {
       rules::Reading at = tile_reading(samples_, lengths_[k], a.of[k]);
       at.samples = row_of(samples_, channel, k, at.position);  // one 64-bit sum in place of two
       at.position = 0;
-      result.of[k] = rules::value_of<rules::kIdPOINT>(a.of[k], 0, 0, 0, at);
+      result.of[k] = rules::unsaturated<rules::kIdPOINT>(a.of[k], 0, 0, 0, at);
     }
     return result;
   }
@@ -105,7 +100,7 @@ class ThreadLanes {
     }
     Values result;
     EVOPULSE_UNROLL
-    for (int k = 0; k < Tiles; ++k) result.of[k] = rules::value_of<rules::kIdAVERAGE>(a.of[k], b.of[k], 0, 0, at[k]);
+    for (int k = 0; k < Tiles; ++k) result.of[k] = rules::unsaturated<rules::kIdAVERAGE>(a.of[k], b.of[k], 0, 0, at[k]);
     return result;
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "kernels/np/gpu.hpp"
@@ -17,6 +18,7 @@ class PulseThread {
  public:
   static constexpr int kOps = kBlockShapes[Shape].ops;
   static constexpr int kTiles = kBlockShapes[Shape].tiles;
+  static constexpr bool kIsPlain = kBlockShapes[Shape].is_plain;
   static_assert(kOps * kMaxInputs <= kLanes, "each of a program's numbers needs a thread to look after it");
 
   // A launch has as many groups as its largest set needs.
@@ -32,12 +34,11 @@ class PulseThread {
         first_tile_(group * kTiles),
         thread_(thread),
         warp_(same_in_warp(thread / kLanes)),
-        own_word_(word_of_op(kOps, kTiles, warp_, 0) + (lanes_.lane * kTiles)),
+        own_word_(kept_in_register(word_of_op(kOps, kTiles, warp_, 0) + (lanes_.lane * kTiles), lanes_.lane)),
         pulses_(job.program.pulses),
         timed_(job.program.timed),
         timed_rows_(thread < timed_ ? job.program.rows : 0),
-        sources_(launch.ops + job.program.first_op),
-        numbers_(launch.numbers + job.program.first_number) {}
+        sources_(launch.ops + job.program.first_op) {}
 
   EVOPULSE_HD void start() {
     const FlatProgram program = job_.program;
@@ -45,25 +46,26 @@ class PulseThread {
     if (thread_ < timed_ + program.fixed) {
       set_number(thread_ < timed_ ? number(0) : number(program.rows - 1));  // the fixed ones follow the last row
     }
+    fetch_number(1);
     const int end = program.uses_memory ? layout_.end : layout_.cells;
     for (int word = layout_.halves + thread_; word < end; word += launch_.warps * kLanes) lanes_.shared[word] = 0;
   }
 
   EVOPULSE_HD void compute(int pulse) {
-    if (pulse < timed_rows_) next_number_ = number(pulse);
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) {
       MyOp& op = ops_[i];
-      if (pulse > op.last_pulse) break;
-      if (op.path <= OpPath::kMultiply) {
-        op.value = arithmetic(op.path, lanes_.values_at(op.a), lanes_.values_at(op.b));
+      if (pulse <= op.last_arithmetic_pulse) {
+        op.value = arithmetic(std::bit_cast<float>(op.extra), lanes_.values_at(op.a), lanes_.values_at(op.b));
+      } else if (pulse > op.last_pulse) {
+        break;
       } else if (op.path == OpPath::kPoint) {
         op.value = lanes_.point(op.extra, lanes_.values_at(op.a));
       } else if (op.path == OpPath::kAverage) {
         op.value = lanes_.average(op.extra, lanes_.values_at(op.a), lanes_.values_at(op.b));
       } else if (op.path == OpPath::kRead) {
         op.value = lanes_.read(lanes_.values_at(op.a));
-      } else if (op.path == OpPath::kGeneral) {
+      } else if (!kIsPlain && op.path == OpPath::kGeneral) {
         const GpuOp source = source_of(i);
         op.value =
             lanes_.general(source.function, op.extra,
@@ -77,28 +79,32 @@ class PulseThread {
   }
 
   EVOPULSE_HD void commit(int pulse) {
-    if (pulse < timed_rows_) set_number(next_number_);
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) {
       if (pulse <= ops_[i].last_pulse) lanes_.values_at(word_of(i)) = ops_[i].value;
     }
     if (has_more_to_commit_ == 0) return;
+    if (pulse < timed_rows_) set_number(next_number_);
+    fetch_number(pulse + 1);
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) {
       MyOp& op = ops_[i];
       if (pulse > op.last_pulse) break;
       if (op.path == OpPath::kStore) lanes_.store_if_claimed(op.extra, op.value, claim_of(i, pulse));
-      if (op.path == OpPath::kOutput || wants_nodes()) add_to_totals(op, pulse);
+      if (op.path == OpPath::kOutput || wants_nodes()) add_to_totals(i, pulse);
     }
   }
 
   EVOPULSE_HD void report_nodes() {
-    EVOPULSE_UNROLL
-    for (int i = 0; i < kOps; ++i) {
-      const MyOp& op = ops_[i];
-      if (op.last_pulse == 0) break;
-      if (op.path == OpPath::kOutput) add_to_response(op);
-      if (wants_nodes()) report_node(op, source_of(i).node);
+    if constexpr (kIsPlain) {
+      if (has_more_to_commit_ != 0) add_to_response(totals_[0]);
+    } else {
+      EVOPULSE_UNROLL
+      for (int i = 0; i < kOps; ++i) {
+        if (ops_[i].last_pulse == 0) break;
+        if (ops_[i].path == OpPath::kOutput) add_to_response(totals_[i]);
+        if (wants_nodes()) report_node(totals_[i], source_of(i).node);
+      }
     }
   }
 
@@ -121,21 +127,24 @@ class PulseThread {
 
  private:
   using Values = TileValues<kTiles>;
+  using Totals = std::array<std::uint32_t, kTiles>;
 
   // Every index into these is a constant once the loops are unrolled, so they live in registers.
   struct MyOp {
     OpPath path;
-    int last_pulse;       // 0 if the warp has fewer ops; never above that of the op before
-    int a, b;             // words of shared memory
-    std::uint32_t extra;  // the first row of its channel, or the cells that a WRITE has claimed
+    int last_pulse;             // 0 if the warp has fewer ops; never above that of the op before
+    int last_arithmetic_pulse;  // the same, or 0 on another path: the commonest ops take one branch
+    int a, b;                   // words of shared memory
+    std::uint32_t extra;  // the first row of its channel, the cells that a WRITE has claimed, or arithmetic's sign
     Values value;
-    std::array<std::uint32_t, kTiles> totals;
   };
 
   EVOPULSE_HD int slot_of(int i) const { return (i * launch_.warps) + warp_; }
   EVOPULSE_HD const GpuOp& source_of(int i) const { return sources_[slot_of(i)]; }
   EVOPULSE_HD std::uint32_t signal_of(int k) const { return ((first_tile_ + k) * kLanes) + lanes_.lane; }
-  EVOPULSE_HD bool wants_nodes() const { return launch_.node_means != nullptr || launch_.node_moments != nullptr; }
+  EVOPULSE_HD bool wants_nodes() const {
+    return !kIsPlain && (launch_.node_means != nullptr || launch_.node_moments != nullptr);
+  }
   EVOPULSE_HD int word_of(int i) const { return own_word_ + word_of_op(kOps, kTiles, 0, i); }
   EVOPULSE_HD int word_of_operand(int word) const {
     return word < layout_.numbers ? word + (lanes_.lane * kTiles) : word;
@@ -145,7 +154,14 @@ class PulseThread {
   }
   // Of all WRITEs to a cell the greatest claim wins: the last node of the latest pulse.
   EVOPULSE_HD std::uint32_t claim_of(int i, int pulse) const { return (pulse * kMaxNodes) + slot_of(i); }
-  EVOPULSE_HD float number(int row) const { return numbers_[(row * timed_) + thread_]; }
+  EVOPULSE_HD float number(int row) const {
+    return launch_.numbers[job_.program.first_number + (row * timed_) + thread_];
+  }
+
+  // A pulse before it is needed, so that nothing waits for it.
+  EVOPULSE_HD void fetch_number(int row) {
+    if (row < timed_rows_) next_number_ = number(row);
+  }
 
   EVOPULSE_HD void set_number(float number) const {
     Values copies;
@@ -156,7 +172,7 @@ class PulseThread {
 
   // Without branches, so that all the loads are in flight together.
   EVOPULSE_HD void take_ops(int count) {
-    has_more_to_commit_ = wants_nodes() ? 1 : 0;
+    has_more_to_commit_ = int{wants_nodes()} | int{warp_ * kLanes < timed_};
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) {
       const GpuOp source = sources_[std::min(slot_of(i), count - 1)];
@@ -165,35 +181,37 @@ class PulseThread {
       op.last_pulse = slot_of(i) < count ? source.later_pulses + 1 : 0;
       op.a = word_of_operand(source.operands[0]);
       op.b = word_of_operand(source.operands[1]);
-      op.extra = source.channel_row;
+      op.last_arithmetic_pulse = op.path == OpPath::kArithmetic ? op.last_pulse : 0;
+      op.extra = source.extra;
       has_more_to_commit_ |= int{op.path == OpPath::kOutput} | int{op.path == OpPath::kStore};
     }
     EVOPULSE_UNROLL
     for (int i = 0; i < kOps; ++i) lanes_.values_at(word_of(i)) = {};
   }
 
-  EVOPULSE_HD void add_to_totals(MyOp& op, int pulse) const {
+  EVOPULSE_HD void add_to_totals(int i, int pulse) {
+    const MyOp& op = ops_[i];
     const std::uint32_t weight = pulse_weight(pulse, op.last_pulse, pulses_);
     EVOPULSE_UNROLL
-    for (int k = 0; k < kTiles; ++k) op.totals[k] += weight * rules::to_256ths(op.value.of[k]);
+    for (int k = 0; k < kTiles; ++k) totals_[kIsPlain ? 0 : i][k] += weight * rules::to_256ths(op.value.of[k]);
   }
 
-  EVOPULSE_HD void add_to_response(const MyOp& op) const {
+  EVOPULSE_HD void add_to_response(const Totals& totals) const {
     EVOPULSE_UNROLL
     for (int k = 0; k < kTiles; ++k) {
-      add_atomically(half_of(0, k), op.totals[k] & 0xFFFFU);
-      add_atomically(half_of(1, k), op.totals[k] >> 16U);
+      add_atomically(half_of(0, k), totals[k] & 0xFFFFU);
+      add_atomically(half_of(1, k), totals[k] >> 16U);
     }
   }
 
-  EVOPULSE_HD void report_node(const MyOp& op, std::size_t node) const {
+  EVOPULSE_HD void report_node(const Totals& totals, std::size_t node) const {
     const Scores::Place& place = job_.program.place;
     Moments moments;
     EVOPULSE_UNROLL
     for (int k = 0; k < kTiles; ++k) {
       const std::uint32_t signal = signal_of(k);
       if (signal >= job_.set.signals) continue;
-      const std::int32_t mean = rules::mean_of(op.totals[k], weight_of_pulses(pulses_));
+      const std::int32_t mean = rules::mean_of(totals[k], weight_of_pulses(pulses_));
       if (launch_.node_means != nullptr)
         launch_.node_means[place.node_mean + (node * job_.set.signals) + signal] = mean;
       if (launch_.node_moments != nullptr) add_to_moments(moments, mean, job_.values[signal], job_.weights[signal]);
@@ -212,10 +230,10 @@ class PulseThread {
   int pulses_, timed_;
   int timed_rows_;  // of this thread's number
   const GpuOp* sources_;
-  const float* numbers_;
   int has_more_to_commit_ = 0;  // than the values
   float next_number_ = 0;
   std::array<MyOp, kOps> ops_{};
+  std::array<Totals, kIsPlain ? 1 : kOps> totals_{};  // of each op, or of all the OUTPUTs together
 };
 
 // `phase(work)` calls `work` on every thread of the block, and is followed by a barrier.

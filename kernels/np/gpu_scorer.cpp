@@ -1,22 +1,22 @@
-// Plans the cuda backend's memory, copies and launches.
+// Plans the cuda backend's memory and copies.
 #include <algorithm>
+#include <map>
+#include <string>
 
 #include <evopulse/error.hpp>
 
 #include "kernels/np/gpu.hpp"
-#include "kernels/np/gpu_blocks.hpp"
+#include "kernels/np/gpu_wave.hpp"
 #include "kernels/np/packing.hpp"
 
 namespace evopulse::np {
 namespace {
 
-struct Bin {
-  std::uint32_t jobs = 0;
-  std::uint32_t first_job = 0;
-  std::uint32_t most_tiles = 0;
-  bool uses_memory = false;
-};
-using Bins = std::array<Bin, kBlockKinds>;
+// A large batch goes in waves, so that the GPU scores one while the host flattens the next.
+constexpr std::size_t kMostWaves = 8;
+constexpr std::size_t kFewestJobsInWave = 1024;
+
+using Bytes = cuda::DeviceArray<std::byte>;
 
 class GpuScorer final : public Scorer {
  public:
@@ -26,7 +26,6 @@ class GpuScorer final : public Scorer {
   bool is_on_gpu() const override { return true; }
 
   void load_signals(int number, const Signals& signals, std::span<const Channel> channels) override {
-    device_->select();
     layout_.plan(signals);
     const LoadLaunch launch =
         place_set(number, channels.empty() ? signals.channels : channels.size(), !channels.empty());
@@ -35,16 +34,18 @@ class GpuScorer final : public Scorer {
   }
 
   void load_device_signals(int number, const DeviceSignals& signals) override {
-    device_->select();
+    if (signals.signals > 0 && !device_->holds(signals.values)) {
+      throw InputError("signals must be in the memory of GPU " + std::to_string(backend_.device()));
+    }
     layout_.plan(signals.signals, [&](std::size_t) { return signals.length; });
     LoadLaunch launch = place_set(number, signals.channels, false);
     if (signals.signals == 0) return;
-    device_->wait_for_others();
+    device_->wait_for_default_stream();
     std::uint32_t refused = 0;
     launch.step = LoadStep::kQuantise;
     launch.floats = signals.values;
-    launch.refused = reinterpret_cast<std::uint32_t*>(results_->reserve(sizeof(refused)));
-    device_->zero(launch.refused, sizeof(refused));
+    launch.refused = reinterpret_cast<std::uint32_t*>(results_.reserve(sizeof(refused)));
+    device_->fill(launch.refused, 0, sizeof(refused));
     device_->launch(launch);
     sum_if_kept(launch);
     device_->copy(&refused, launch.refused, sizeof(refused));
@@ -53,43 +54,38 @@ class GpuScorer final : public Scorer {
   }
 
   std::shared_ptr<float> allocate_on_gpu(std::size_t count) override {
-    device_->select();
-    const std::shared_ptr<GpuDevice::Buffer> buffer = device_->device_buffer();
-    return {buffer, reinterpret_cast<float*>(buffer->reserve(count * sizeof(float)))};
+    return std::static_pointer_cast<float>(
+        device_->allocate(std::max<std::size_t>(count, 1) * sizeof(float), cuda::Place::device));
   }
 
   void load_target(int number, Target target) override {
-    device_->select();
-    LoadedTarget& loaded = numbered(targets_, number);
+    TargetView& loaded = numbered(loaded_.targets, number);
     Packing packing;
     const auto values = packing.add<std::int32_t>(target.values.size());
     const auto weights = packing.add<std::int32_t>(target.weights.size());
-    std::byte* memory = reserve(loaded.buffer, packing);
+    std::byte* memory = reserve(target_memory_, number, packing);
     loaded.values = upload(values, memory, target.values.data());
     loaded.weights = upload(weights, memory, target.weights.data());
     device_->wait();
   }
 
   void score(const Batch& batch, Scores& scores) override {
-    device_->select();
-    const Bins bins = sort_into_bins(batch);
-    PulseLaunch launch = upload_programs(batch);
-
     Packing packing;
     const auto moments = packing.add<Moments>(scores.moments.size());
     const auto node_moments = packing.add<Moments>(scores.node_moments.size());
     const std::size_t summed_bytes = packing.bytes();
     const auto responses = packing.add<std::int32_t>(scores.responses.size());
     const auto node_means = packing.add<std::int32_t>(scores.node_means.size());
-    std::byte* memory = results_->reserve(packing.roomy_bytes());
-    device_->zero(memory, summed_bytes);
+    std::byte* memory = results_.reserve(packing.roomy_bytes());
+    device_->fill(memory, 0, summed_bytes);
+    PulseLaunch launch{};
     launch.moments = moments.in(memory);
     launch.node_moments = node_moments.in(memory);
     launch.responses = responses.in(memory);
     launch.node_means = node_means.in(memory);
     launch.float_responses = batch.device_responses;
 
-    for (std::size_t bin = 0; bin < bins.size(); ++bin) launch_bin(launch, bin, bins[bin]);
+    queue_waves(batch, launch);
 
     device_->copy(scores.moments.data(), launch.moments, moments.bytes());
     device_->copy(scores.node_moments.data(), launch.node_moments, node_moments.bytes());
@@ -99,23 +95,8 @@ class GpuScorer final : public Scorer {
   }
 
  private:
-  struct LoadedSet {
-    std::unique_ptr<GpuDevice::Buffer> buffer;
-    TileView view;
-  };
-  struct LoadedTarget {
-    std::unique_ptr<GpuDevice::Buffer> buffer;
-    const std::int32_t* values = nullptr;
-    const std::int32_t* weights = nullptr;
-  };
-  struct ChunkStart {
-    std::size_t op = 0;
-    std::size_t number = 0;
-  };
-
-  std::byte* reserve(std::unique_ptr<GpuDevice::Buffer>& buffer, const Packing& packing) {
-    if (!buffer) buffer = device_->device_buffer();
-    return buffer->reserve(packing.bytes());
+  std::byte* reserve(std::map<int, Bytes>& memories, int number, const Packing& packing) {
+    return memories.try_emplace(number, *device_).first->second.reserve(packing.bytes());
   }
 
   template <class Item>
@@ -126,18 +107,18 @@ class GpuScorer final : public Scorer {
 
   // Makes room for a set laid out as `layout_`, and says where its samples and sums go.
   LoadLaunch place_set(int number, std::size_t channels, bool derived) {
-    LoadedSet& set = numbered(sets_, number);
+    TileView& set = numbered(loaded_.sets, number);
     const std::size_t size = channels * layout_.channel_size;
     Packing packing;
     const auto tiles = packing.add<Tile>(layout_.tiles.size());
     const auto lengths = packing.add<std::int32_t>(layout_.lengths.size());
     const auto samples = packing.add<Sample>(size);
     const auto sums = packing.add<std::uint32_t>(keeps_sums(size, derived) ? size : 0);
-    std::byte* memory = reserve(set.buffer, packing);
-    set.view = layout_.view(samples.in(memory), sums.in(memory));
-    set.view.tiles = upload(tiles, memory, layout_.tiles.data());
-    set.view.lengths = upload(lengths, memory, layout_.lengths.data());
-    return {.set = set.view,
+    std::byte* memory = reserve(set_memory_, number, packing);
+    set = layout_.view(samples.in(memory), sums.in(memory));
+    set.tiles = upload(tiles, memory, layout_.tiles.data());
+    set.lengths = upload(lengths, memory, layout_.lengths.data());
+    return {.set = set,
             .channels = static_cast<std::uint32_t>(channels),
             .samples = samples.in(memory),
             .sums = sums.in(memory)};
@@ -155,7 +136,7 @@ class GpuScorer final : public Scorer {
     Packing packing;
     const auto sources = packing.add<Sample>(size);
     const auto rules = packing.add<Channel>(channels.size());
-    std::byte* memory = inputs_->reserve(packing.roomy_bytes());
+    std::byte* memory = sources_.reserve(packing.roomy_bytes());
     launch.step = LoadStep::kDerive;
     launch.set.samples = upload(sources, memory, tiled_.data());
     launch.rules = upload(rules, memory, channels.data());
@@ -167,93 +148,32 @@ class GpuScorer final : public Scorer {
     if (launch.sums != nullptr) device_->launch(launch);
   }
 
-  // Also fills `ranks_` with each job's place in the order of the bins.
-  Bins sort_into_bins(const Batch& batch) {
-    Bins bins{};
-    ranks_.resize(batch.jobs.size());
-    for (const FlatChunk& chunk : batch.chunks) {
-      for (const FlatProgram& program : chunk.programs) {
-        const std::uint32_t tiles = sets_[program.set].view.tile_count;
-        Bin& bin = bins[ranks_[program.job] = block_kind_for(program.ops, tiles)];
-        ++bin.jobs;
-        bin.most_tiles = std::max(bin.most_tiles, tiles);
-        bin.uses_memory |= program.uses_memory;
+  void queue_waves(const Batch& batch, const PulseLaunch& results) {
+    const std::size_t waves = std::clamp<std::size_t>(batch.jobs.size() / kFewestJobsInWave, 1, kMostWaves);
+    while (waves_.size() < waves) waves_.emplace_back(*device_);
+    try {
+      for (std::size_t wave = 0; wave < waves; ++wave) {
+        const std::size_t first = batch.chunks.size() * wave / waves;
+        const std::size_t count = (batch.chunks.size() * (wave + 1) / waves) - first;
+        batch.flatten(first, count);
+        waves_[wave].queue(backend_, batch.chunks.subspan(first, count), loaded_, results);
       }
-    }
-    for (std::size_t bin = 1; bin < bins.size(); ++bin)
-      bins[bin].first_job = bins[bin - 1].first_job + bins[bin - 1].jobs;
-    Bins filling = bins;
-    for (std::uint32_t& rank : ranks_) rank = filling[rank].first_job++;
-    return bins;
-  }
-
-  PulseLaunch upload_programs(const Batch& batch) {
-    starts_.assign(1, {});
-    for (const FlatChunk& chunk : batch.chunks) {
-      starts_.push_back({starts_.back().op + chunk.ops.size(), starts_.back().number + chunk.numbers.size()});
-    }
-    if (std::max(starts_.back().op, starts_.back().number) >> 31U != 0) {
-      throw CapacityError("these programs are too many for one call: score them in parts");
-    }
-    Packing packing;
-    const auto jobs = packing.add<GpuJob>(batch.jobs.size());
-    const auto ops = packing.add<GpuOp>(starts_.back().op);
-    const auto numbers = packing.add<float>(starts_.back().number);
-    std::byte* staged = staging_->reserve(packing.roomy_bytes());
-    backend_.parallel_for(batch.chunks.size(), 4, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t index = begin; index < end; ++index) {
-        const FlatChunk& chunk = batch.chunks[index];
-        std::ranges::copy(chunk.numbers, numbers.in(staged) + starts_[index].number);
-        for (const FlatProgram& program : chunk.programs) {
-          const GpuJob& job = jobs.in(staged)[ranks_[program.job]] = job_of(program, starts_[index], batch.wanted);
-          decode_ops(std::span(chunk.ops).subspan(program.first_op, program.ops), job.set,
-                     ops.in(staged) + job.program.first_op);
-        }
-      }
-    });
-    std::byte* memory = inputs_->reserve(packing.roomy_bytes());
-    device_->copy(memory, staged, packing.bytes());
-    return {.jobs = jobs.in(memory), .ops = ops.in(memory), .numbers = numbers.in(memory)};
-  }
-
-  GpuJob job_of(const FlatProgram& program, const ChunkStart& start, const Wanted& wanted) const {
-    GpuJob job{program, sets_[program.set].view};
-    job.program.first_op += start.op;
-    job.program.first_number += start.number;
-    if (wanted.moments || wanted.node_moments) {
-      job.values = targets_[program.target].values;
-      job.weights = targets_[program.target].weights;
-    }
-    return job;
-  }
-
-  void launch_bin(PulseLaunch launch, std::size_t index, const Bin& bin) {
-    constexpr std::uint32_t kTallestGrid = 65535;
-    launch.shape = shape_of(index);
-    launch.warps = warps_of(index);
-    launch.jobs += bin.first_job;
-    launch.job_count = bin.jobs;
-    const BlockShape& shape = kBlockShapes[launch.shape];
-    const SharedLayout layout(shape.ops, shape.tiles, launch.warps);
-    launch.shared_bytes = (bin.uses_memory ? layout.end : layout.cells) * static_cast<int>(sizeof(float));
-    const auto groups = divide_up<std::uint32_t>(bin.most_tiles, shape.tiles);
-    for (launch.first_group = 0; launch.first_group < groups; launch.first_group += kTallestGrid) {
-      launch.groups = std::min(groups - launch.first_group, kTallestGrid);
-      device_->launch(launch);
+    } catch (...) {
+      device_->wait();  // the earlier waves are still using their memory
+      throw;
     }
   }
 
   Backend backend_;
   std::unique_ptr<GpuDevice> device_;
-  std::unique_ptr<GpuDevice::Buffer> staging_ = device_->pinned_buffer();
-  std::unique_ptr<GpuDevice::Buffer> inputs_ = device_->device_buffer();
-  std::unique_ptr<GpuDevice::Buffer> results_ = device_->device_buffer();
-  std::vector<LoadedSet> sets_;
-  std::vector<LoadedTarget> targets_;
+  Loaded loaded_;
+  std::map<int, Bytes> set_memory_;
+  std::map<int, Bytes> target_memory_;
+  Bytes sources_{*device_};  // of the channels being derived
+  Bytes results_{*device_};
+  std::vector<Wave> waves_;
   TileLayout layout_;
   LineBuffer<Sample> tiled_;
-  std::vector<std::uint32_t> ranks_;
-  std::vector<ChunkStart> starts_;
 };
 
 }  // namespace

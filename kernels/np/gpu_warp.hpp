@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include <evopulse/np/evaluator.hpp>
@@ -52,6 +53,36 @@ EVOPULSE_HD void add_across_warp(Moments* total, const Moments& part, int lane) 
   add_across_warp(&total->wr, part.wr, lane);
   add_across_warp(&total->wrr, part.wrr, lane);
   add_across_warp(&total->wry, part.wry, lane);
+}
+
+// rules::saturate for a value that is not NaN. Such floats order as their bits do, so Hopper takes one instruction.
+EVOPULSE_HD float saturate_number(float value) {
+  const auto bits = std::bit_cast<std::int32_t>(value);
+  constexpr auto kMost = std::bit_cast<std::int32_t>(kMaxValue);
+#if __CUDA_ARCH__ >= 900
+  return std::bit_cast<float>(__vimin_s32_relu(bits, kMost));
+#else
+  return std::bit_cast<float>(std::clamp(bits, 0, int{kMost}));
+#endif
+}
+
+// `wanted ? x * y : x`, which the compiler would make a branch of.
+EVOPULSE_HD float product_if(bool wanted, float x, float y) {
+#ifdef __CUDA_ARCH__
+  asm("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p mul.rn.f32 %0, %0, %1; }" : "+f"(x) : "f"(y), "r"(int{wanted}));
+  return x;
+#else
+  return wanted ? x * y : x;
+#endif
+}
+
+// Hides how a value was made, or the compiler would make it again in every pulse to spare a register.
+EVOPULSE_HD int kept_in_register(int value, [[maybe_unused]] int lane) {
+#ifdef __CUDA_ARCH__
+  return __shfl_sync(~0U, value, lane);
+#else
+  return value;
+#endif
 }
 
 // A pointer that was itself loaded could point anywhere, and loads through it would be slower.

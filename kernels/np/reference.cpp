@@ -69,6 +69,7 @@ class ReferenceScorer final : public Scorer {
   void load_target(int number, Target target) override { numbered(targets_, number) = std::move(target); }
 
   void score(const Batch& batch, Scores& scores) override {
+    batch.flatten(0, batch.chunks.size());
     backend_.parallel_for(batch.jobs.size(), 1, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) score_job(batch.jobs[index], index, batch.wanted, scores);
     });

@@ -1,7 +1,8 @@
-// What the Evaluator asks of a backend. It has checked every argument.
+// What the Evaluator asks of a backend. It has checked every argument but the programs.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -22,6 +23,8 @@ struct Target {
 struct Batch {
   std::span<const Job> jobs;
   std::span<const FlatChunk> chunks;  // the same jobs, flattened; the reference's hold none
+  // Fills so many chunks from the first named on, and throws if a program is bad. A scorer must have each filled once.
+  std::function<void(std::size_t first, std::size_t count)> flatten;
   Wanted wanted;
   float* device_responses = nullptr;
 };

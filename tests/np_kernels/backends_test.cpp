@@ -35,6 +35,16 @@ TEST_CASE("the CUDA kernels, run on the host, score as the reference does") {
   check_against_reference(emulated_gpu(GENERATE(ThreadOrder::kRising, ThreadOrder::kFalling)));
 }
 
+TEST_CASE("a bad program in a late wave leaves the GPU ready for the next call") {
+  const auto& [problem, expected] = solved_cases().front();
+  Evaluator evaluator = problem.load(emulated_gpu(ThreadOrder::kRising));
+  const Program bad{{{.function = Function::kPoint, .channel = 9}}};
+  std::vector<Job> jobs(problem.jobs.rbegin(), problem.jobs.rend());
+  jobs.back().program = &bad;
+  CHECK_CONTAINS(test::error_from([&] { evaluator.score(jobs, {.moments = true}); }), "reads channel 9");
+  check_scores(evaluator.score(problem.jobs, {.moments = true}), expected, {.moments = true});
+}
+
 TEST_CASE("the GPU scores as the reference does") {
   if (const auto gpu = test::gpu()) check_against_reference(Evaluator(Backend(*gpu)));
 }

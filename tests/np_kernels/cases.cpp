@@ -31,6 +31,32 @@ Case large_graphs() {
   return made;
 }
 
+// Only the functions that the GPU's plain blocks run, on enough tiles that each size of program gets its own launch.
+Case paper_graphs() {
+  using enum Function;
+  constexpr std::array kFunctions{kAdd, kSubtract, kMultiply, kRead, kWrite, kPoint, kAverage, kOutput, kConstant};
+  Dice dice(6);
+  Case made;
+  for (const int count : {70, 520}) made.add_set(dice, random_signals(dice, count, 1, 3, 9), 0);
+  made.add_jobs(dice, 450, {2, 2, 3, 3, 3, 6, 6, 14, 30, 64}, {2, 5});
+  for (Program& program : made.programs) {
+    for (Node& node : program.nodes) node.function = kFunctions[dice.below(kFunctions.size())];
+  }
+  return made;
+}
+
+// With the paper's functions alone, yet a response's total is just past 32 bits.
+Case many_outputs() {
+  Dice dice(7);
+  Case made;
+  made.add_set(dice, random_signals(dice, 70, 1, 2, 2), 0);
+  made.add_jobs(dice, 1, {1}, {kMaxPulses});
+  auto& nodes = made.programs[0].nodes;
+  nodes.assign(4, {.function = Function::kOutput, .inputs = {0, kNoInput, kNoInput, kNoInput}});
+  nodes[0] = {.function = Function::kPoint};
+  return made;
+}
+
 Case long_signals() {
   Dice dice(4);
   Case made;
@@ -63,7 +89,8 @@ Case many_pulses() {
 const std::vector<Solved>& solved_cases() {
   static const std::vector<Solved> kSolved = [] {
     std::vector<Solved> solved;
-    for (const auto make : {small_graphs, awkward_sets, large_graphs, long_signals, many_pulses}) {
+    for (const auto make :
+         {small_graphs, awkward_sets, large_graphs, paper_graphs, many_outputs, long_signals, many_pulses}) {
       Solved& next = solved.emplace_back(Solved{make()});
       next.expected =
           next.problem.load(Evaluator(Backend({BackendKind::reference}))).score(next.problem.jobs, kEverything);

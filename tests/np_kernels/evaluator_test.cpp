@@ -100,14 +100,19 @@ TEST_CASE("floats in device memory score as quantised signals do") {
   std::vector<float> values;
   for (const Sample sample : problem.sets[0].signals.samples) values.push_back(static_cast<float>(sample) / 256);
 
-  Evaluator evaluator = emulated_gpu(ThreadOrder::kRising);
-  const DeviceSignals signals{values.data(), 70, 2, 19};
+  auto device = make_host_device(ThreadOrder::kRising);
+  cuda::DeviceArray<float> device_values(*device);
+  const DeviceSignals signals{device_values.assign(values), 70, 2, 19};
+  Evaluator evaluator = evaluator_on(std::move(device));
+  CHECK_CONTAINS(test::error_from([&] { evaluator.load_signals(0, DeviceSignals{values.data(), 70, 2, 19}); }),
+                 "memory of GPU 0");
   evaluator.load_signals(0, signals);
   const auto responses = evaluator.score_to_device(problem.jobs);
   CHECK(std::equal(expected.responses.begin(), expected.responses.end(), responses.get(),
                    [](std::int32_t exact, float value) { return static_cast<float>(exact) == value * 256; }));
 
   values.back() = GENERATE(-1.0F, 256.5F, std::numeric_limits<float>::quiet_NaN());
+  device_values.write(values);
   CHECK_CONTAINS(test::error_from([&] { evaluator.load_signals(0, signals); }), "from 0 to 256");
   CHECK_CONTAINS(test::error_from([&] { evaluator.score(problem.jobs, {}); }), "no signals are loaded");
   CHECK_CONTAINS(test::error_from([&] { Evaluator(one_thread()).load_signals(0, signals); }), "cuda");

@@ -4,50 +4,35 @@
 #include <stdexcept>
 
 #include "kernels/np/gpu_pulse.hpp"
+#include "tests/support/host_device.hpp"
 
 namespace evopulse::np::test_cases {
 namespace {
 
-constexpr int kRubbish = 0x7B;  // fresh memory on a GPU holds anything
+using test::kRubbish;
 
 void require(bool holds, const char* what) {
   if (!holds) throw std::logic_error(what);
 }
 
-class HostBuffer final : public GpuDevice::Buffer {
+class EmulatedGpu final : public test::HostDevice<GpuDevice> {
  public:
-  std::byte* reserve(std::size_t bytes) override {
-    if (bytes > bytes_.capacity()) std::memset(bytes_.reserve(bytes), kRubbish, bytes);
-    return bytes_.data();
+  explicit EmulatedGpu(ThreadOrder order) : order_(order) {}
+
+  void launch(const PulseLaunch& launch) override {
+    enqueue([this, launch] { run(launch); });
+  }
+  void launch(const LoadLaunch& launch) override {
+    enqueue([launch] { run(launch); });
   }
 
  private:
-  LineBuffer<std::byte> bytes_;
-};
-
-class HostDevice final : public GpuDevice {
- public:
-  explicit HostDevice(ThreadOrder order) : order_(order) {}
-
-  void select() override {}
-  void wait() override {}
-  void wait_for_others() override {}
-  std::unique_ptr<Buffer> device_buffer() override { return std::make_unique<HostBuffer>(); }
-  std::unique_ptr<Buffer> pinned_buffer() override { return std::make_unique<HostBuffer>(); }
-
-  void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) std::memcpy(to, from, bytes);
-  }
-
-  void zero(void* memory, std::size_t bytes) override {
-    if (bytes > 0) std::memset(memory, 0, bytes);
-  }
-
-  void launch(const PulseLaunch& launch) override {
+  void run(const PulseLaunch& launch) const {
     require(launch.job_count >= 1 && launch.groups >= 1 && launch.groups <= 65535, "a grid that CUDA refuses");
     require(launch.warps >= 1 && launch.warps <= kBlockShapes.at(launch.shape).most_warps, "past the launch bounds");
     require(launch.shared_bytes <= 48 * 1024, "more shared memory than every GPU grants");
-    constexpr std::array kBlocks{&HostDevice::run_block<0>, &HostDevice::run_block<1>, &HostDevice::run_block<2>};
+    constexpr std::array kBlocks{&EmulatedGpu::run_block<0>, &EmulatedGpu::run_block<1>, &EmulatedGpu::run_block<2>,
+                                 &EmulatedGpu::run_block<3>};
     for (std::uint32_t y = 0; y < launch.groups; ++y) {
       for (std::uint32_t x = 0; x < launch.job_count; ++x) {
         (this->*kBlocks.at(launch.shape))(launch, launch.jobs[x], launch.first_group + y);
@@ -55,7 +40,7 @@ class HostDevice final : public GpuDevice {
     }
   }
 
-  void launch(const LoadLaunch& launch) override {
+  static void run(const LoadLaunch& launch) {
     require(launch.set.tile_count >= 1 && launch.channels >= 1 && launch.channels <= 65535, "a grid that CUDA refuses");
     for (std::uint32_t block = 0; block < launch.set.tile_count * launch.channels; ++block) {
       for (int thread = 0; thread < kLoadThreads; ++thread) {
@@ -64,7 +49,6 @@ class HostDevice final : public GpuDevice {
     }
   }
 
- private:
   template <int Shape>
   void run_block(const PulseLaunch& launch, const GpuJob& job, std::uint32_t group) const {
     if (!PulseThread<Shape>::has_work(job, group)) return;
@@ -90,6 +74,6 @@ class HostDevice final : public GpuDevice {
 
 }  // namespace
 
-std::unique_ptr<GpuDevice> make_host_device(ThreadOrder order) { return std::make_unique<HostDevice>(order); }
+std::unique_ptr<GpuDevice> make_host_device(ThreadOrder order) { return std::make_unique<EmulatedGpu>(order); }
 
 }  // namespace evopulse::np::test_cases

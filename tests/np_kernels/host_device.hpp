@@ -10,9 +10,11 @@ enum class ThreadOrder { kRising, kFalling };
 
 std::unique_ptr<GpuDevice> make_host_device(ThreadOrder order);
 
-inline Evaluator emulated_gpu(ThreadOrder order) {
+inline Evaluator evaluator_on(std::unique_ptr<GpuDevice> device) {
   const Backend host({.kind = BackendKind::cpu, .threads = 2});
-  return {host, make_gpu_scorer(host, make_host_device(order))};
+  return {host, make_gpu_scorer(host, std::move(device))};
 }
+
+inline Evaluator emulated_gpu(ThreadOrder order) { return evaluator_on(make_host_device(order)); }
 
 }  // namespace evopulse::np::test_cases

@@ -37,37 +37,9 @@ unsigned blocks_for(std::uint64_t threads) {
   return std::min(divide_up<std::uint64_t>(threads, kBlockThreads), kMostBlocks);
 }
 
-class CudaDevice : public Device {
+class CudaDevice final : public cuda::StreamDevice<Device> {
  public:
-  explicit CudaDevice(int index) : index_(index), stream_(index) {}
-
-  std::shared_ptr<void> allocate(std::size_t bytes) override {
-    stream_.select_device();
-    void* memory = nullptr;
-    cuda::check(cudaMalloc(&memory, bytes), "allocating device memory");
-    return {memory, cudaFree};
-  }
-
-  std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
-    stream_.select_device();
-    void* memory = nullptr;
-    cuda::check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "allocating pinned memory");
-    return {memory, cudaFreeHost};
-  }
-
-  bool holds(const void* address) override {
-    cudaPointerAttributes place{};
-    cuda::check(cudaPointerGetAttributes(&place, address), "looking up an address");
-    return place.type == cudaMemoryTypeManaged || (place.type == cudaMemoryTypeDevice && place.device == index_);
-  }
-
-  void copy(void* to, const void* from, std::size_t bytes) override {
-    cuda::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue()), "copying");
-  }
-
-  void fill(void* to, std::uint8_t byte, std::size_t bytes) override {
-    cuda::check(cudaMemsetAsync(to, byte, bytes, queue()), "clearing memory");
-  }
+  using StreamDevice::StreamDevice;
 
   void launch(const WalkLaunch& launch) override {
     with_network(launch.hidden, [&](auto network) { launch_walk<typename decltype(network)::type>(launch); });
@@ -98,30 +70,13 @@ class CudaDevice : public Device {
     spare = buffers.Alternate();
   }
 
-  void wait() override {
-    stream_.select_device();
-    stream_.wait();
-  }
-
-  void wait_for_default_stream() override {
-    stream_.select_device();
-    cuda::check(cudaStreamSynchronize(cudaStreamLegacy), "waiting for the weights");
-  }
-
  private:
-  cudaStream_t queue() const {
-    stream_.select_device();
-    return stream_.get();
-  }
-
   template <class Network>
   void launch_walk(const WalkLaunch& launch) {
     walk_kernel<Network><<<launch.blocks, kBlockThreads, launch.terrain.shared_bytes, queue()>>>(launch);
   }
 
-  int index_;
-  cuda::Stream stream_;
-  cuda::Buffer<std::byte> sort_scratch_;
+  DeviceArray<std::byte> sort_scratch_{*this};
 };
 
 }  // namespace

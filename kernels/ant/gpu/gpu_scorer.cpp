@@ -22,17 +22,14 @@ void GpuScorer::score(const AntSource& source, int hidden, std::span<std::int32_
   const std::size_t octets = octet_count(hidden);
   const std::size_t piece = ants_in_piece(scores.size(), hidden, piece_bytes_);
   device_->wait();  // a source that threw may have left a copy in flight
-  if (const std::size_t needed = std::min(2 * piece, scores.size()) * octets; needed > staging_octets_) {
-    staging_ = device_->allocate_pinned(needed * sizeof(Octet));
-    staging_octets_ = needed;
-  }
+  staging_.reserve(std::min(2 * piece, scores.size()) * octets);
   rows_.reserve(piece * octets);
   scores_.reserve(scores.size());
 
   // The host fills one half of the staging memory while the device takes in and walks the other.
   for (std::size_t first = 0; first < scores.size(); first += piece) {
     const std::size_t count = std::min(piece, scores.size() - first);
-    Octet* half = static_cast<Octet*>(staging_.get()) + (first / piece % 2 * piece * octets);
+    Octet* half = staging_.data() + (first / piece % 2 * piece * octets);
     backend_.parallel_for(count, 1024, [&](std::size_t begin, std::size_t end) {
       source(first + begin, end - begin, half + (begin * octets));
     });

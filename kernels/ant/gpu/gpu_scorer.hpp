@@ -31,8 +31,7 @@ class GpuScorer : public Scorer {
   Backend backend_;
   std::size_t piece_bytes_;
   Walker walker_;
-  std::shared_ptr<void> staging_;
-  std::size_t staging_octets_ = 0;
+  DeviceArray<Octet> staging_{*device_, cuda::Place::pinned};
   DeviceArray<Octet> rows_{*device_};
   DeviceArray<std::int32_t> scores_{*device_};
   DeviceArray<std::uint64_t> first_fault_{*device_};
