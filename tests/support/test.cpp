@@ -45,7 +45,8 @@ void for_each_simd_target(const std::function<void(const std::string& name)>& bo
 }
 
 std::filesystem::path source_path(std::string_view relative) {
-  return std::filesystem::path(EVOPULSE_SOURCE_DIR) / relative;
+  const char* moved = std::getenv("EVOPULSE_SOURCE_DIR");  // for tests that were built on another machine
+  return std::filesystem::path(moved != nullptr ? moved : EVOPULSE_SOURCE_DIR) / relative;
 }
 
 std::optional<std::filesystem::path> shared_data(std::string_view relative) {
