@@ -68,9 +68,9 @@ TEST_CASE("one signal of each class is enough to train") {
 
 TEST_CASE("it tells 256 classes apart") {
   const auto bits = [](std::size_t own_class, Random& random) {
-    std::vector<float> samples;
-    for (unsigned i = 0; i < 16; ++i) {
-      samples.push_back(static_cast<float>((own_class >> i / 2 & 1U) + 0.03 * random.normal()));
+    std::vector<float> samples(16);
+    for (unsigned i = 0; i < samples.size(); ++i) {
+      samples[i] = static_cast<float>((own_class >> i / 2 & 1U) + 0.03 * random.normal());
     }
     return samples;
   };

@@ -34,7 +34,7 @@ std::size_t draws_of(Function function) {
 
 double jitter_of(std::size_t operand) { return operand == kThreshold ? kThresholdJitter : kBoundJitter; }
 
-float to_number(double value) { return static_cast<float>(std::clamp<double>(value, 0, kMaxValue)); }
+float saturated(double value) { return static_cast<float>(std::clamp<double>(value, 0, kMaxValue)); }
 
 // Log-uniform, up to the widest at which the kernel fits in the signal.
 std::uint16_t draw_dilation(std::size_t length, Random& random) {
@@ -91,7 +91,7 @@ Bank::Bank(const Backend& backend, std::vector<Channel> channels, const Signals&
 Node Bank::draw_node(Shelf shelf, Random& random) const {
   if (others_.empty() || !random.chance(kOtherFunctionChance)) return draw_reader(shelf, random);
   Node node{.function = others_[random.below(others_.size())]};
-  for (float& number : node.numbers) number = to_number(kMaxValue * random.uniform());
+  for (float& number : node.numbers) number = saturated(kMaxValue * random.uniform());
   std::fill_n(node.inputs.begin(), info(node.function).arity, kWantsArc);
   return node;
 }
@@ -100,7 +100,7 @@ Node Bank::draw_reader(Shelf shelf, Random& random) const {
   Node node{.function = readers_[random.below(readers_.size())]};
   node.channel = static_cast<std::uint16_t>((shelf.first + random.below(shelf.count)) % channels_.size());
   if (!info(node.function).has(uses::kRange)) {
-    for (float& number : node.numbers) number = to_number(kMaxValue * random.uniform());
+    for (float& number : node.numbers) number = saturated(kMaxValue * random.uniform());
     return node;
   }
   draw_range(node, random);
@@ -118,8 +118,8 @@ void Bank::draw_range(Node& node, Random& random) const {
     centre = random.uniform();
     reach = 0.125 + 0.25 * random.uniform();
   }
-  node.numbers[0] = to_number(kMaxValue * (centre - reach));
-  node.numbers[1] = to_number(kMaxValue * (centre + reach));
+  node.numbers[0] = saturated(kMaxValue * (centre - reach));
+  node.numbers[1] = saturated(kMaxValue * (centre + reach));
 }
 
 // A sample from within the range, so thresholds follow the channel's own quantiles there.
@@ -143,7 +143,7 @@ void jitter(Program& program, Random& random) {
     const auto operands = static_cast<std::size_t>(info(node.function).operands);
     if (operands == 0 || !random.chance(kJitterChance)) continue;
     const std::size_t operand = random.below(operands);
-    node.numbers[operand] = to_number(node.numbers[operand] + jitter_of(operand) * (2 * random.uniform() - 1));
+    node.numbers[operand] = saturated(node.numbers[operand] + jitter_of(operand) * (2 * random.uniform() - 1));
   }
 }
 
