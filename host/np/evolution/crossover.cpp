@@ -17,27 +17,42 @@ Cut random_cut(std::size_t nodes, Random& random) {
   return cut;
 }
 
+using PerCut = std::array<float, Chooser::kCandidates>;
+
+// The bits of a byte as zeros and ones, so that an arc is tallied for all the cuts at once.
+constexpr auto kBitsOfByte = [] {
+  std::array<PerCut, std::size_t{1} << Chooser::kCandidates> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    for (std::size_t bit = 0; bit < table[byte].size(); ++bit) table[byte][bit] = static_cast<float>(byte >> bit & 1U);
+  }
+  return table;
+}();
+
 // Of a few random cuts, the one whose severed arcs have the least mean credit, relative to that of the others.
 Cut gentlest_cut(const Parent& parent, Random& random) {
   constexpr float kTiny = 1e-3F;
   const std::size_t nodes = parent.program.nodes.size();
   std::array<Cut, Chooser::kCandidates> cuts;
-  for (Cut& cut : cuts) cut = random_cut(nodes, random);
+  std::array<std::uint8_t, kMaxNodes> sides{};  // a bit for each cut
+  for (std::size_t tried = 0; tried < cuts.size(); ++tried) {
+    cuts[tried] = random_cut(nodes, random);
+    for (std::size_t node = 0; node < nodes; ++node) sides[node] |= cuts[tried].side(node) << tried;
+  }
 
   const Arcs arcs(parent.program);
-  std::array<float, Chooser::kCandidates> severed_credit{};
-  std::array<float, Chooser::kCandidates> severed{};
+  PerCut severed_credit{};
+  PerCut severed{};
   float total = 0;
   for (const Arc& arc : arcs) {
     const float credit = arc_credit(arc, parent.credit);
+    const PerCut& is_cut = kBitsOfByte[sides[arc.from] ^ sides[arc.to]];
     total += credit;
     for (std::size_t tried = 0; tried < cuts.size(); ++tried) {
-      const auto is_cut = static_cast<float>(cuts[tried].side(arc.from) ^ cuts[tried].side(arc.to));
-      severed_credit[tried] += credit * is_cut;
-      severed[tried] += is_cut;
+      severed_credit[tried] += credit * is_cut[tried];
+      severed[tried] += is_cut[tried];
     }
   }
-  std::array<float, Chooser::kCandidates> damage{};
+  PerCut damage{};
   for (std::size_t tried = 0; tried < cuts.size(); ++tried) {
     const float whole = static_cast<float>(arcs.size()) - severed[tried];
     const float mean_of_whole = (total - severed_credit[tried]) / std::max(1.0F, whole);

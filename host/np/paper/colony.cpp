@@ -18,9 +18,10 @@ double error_of(const Moments& response, const TargetMoments& target, double noi
 
 }  // namespace
 
-Colony::Colony(const Settings& settings, const Arena& arena, const Island& island)
+Colony::Colony(const Settings& settings, const Arena& arena, const Island& island, const Backend& backend)
     : settings_(settings),
       arena_(arena),
+      backend_(backend),
       key_(RandomKey{island.seed}.split(island.index)),
       breeding_(paper_breeding(settings, arena.training.channels)) {
   const std::size_t classes = arena.fitness.size();
@@ -61,9 +62,12 @@ void Colony::rank_pools(const Scores& scores, std::uint32_t generation) {
   const Moments* moments = &scores.moments[first_job_];
   for (std::size_t own = 0; own < pools_.size(); ++own) {
     Pool& pool = pools_[own];
-    for (double& fitness : pool.fitness) {
-      fitness = -error_of(*moments++, arena_.fitness[own].moments, *settings_.noise_penalty);
-    }
+    backend_.parallel_for(pool.fitness.size(), 512, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) {
+        pool.fitness[index] = -error_of(moments[index], arena_.fitness[own].moments, *settings_.noise_penalty);
+      }
+    });
+    moments += pool.fitness.size();
     for (const std::uint32_t voter : fittest(pool.fitness, *settings_.programs_per_class)) {
       latest_.voters.push_back(pruned(pool.programs[voter]));
       latest_.error -= pool.fitness[voter];

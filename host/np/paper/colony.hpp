@@ -13,7 +13,7 @@ namespace evopulse::np {
 class Colony {
  public:
   // Restores the island's state, if it has one.
-  Colony(const Settings& settings, const Arena& arena, const Island& island);
+  Colony(const Settings& settings, const Arena& arena, const Island& island, const Backend& backend);
   Colony(const Colony&) = delete;  // the pools point to its rules
   Colony& operator=(const Colony&) = delete;
 
@@ -26,13 +26,14 @@ class Colony {
   void hold_vote(const Scores& scores, std::uint32_t generation);
 
   const Orchestra& latest() const { return latest_; }
-  Champion champion(const Backend& backend) const { return champion_of(best_, arena_, *settings_.pulses, backend); }
+  Champion champion() const { return champion_of(best_, arena_, *settings_.pulses, backend_); }
   Bytes save() const;
   Bytes emigrants() const;
 
  private:
   const Settings& settings_;
   const Arena& arena_;
+  const Backend& backend_;
   RandomKey key_;
   Breeding breeding_;
   std::vector<Pool> pools_;

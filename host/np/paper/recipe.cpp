@@ -33,7 +33,7 @@ class PaperBatch final : public Batch {
     arenas_ = load_arenas(problem, seeds, backend, evaluator_);
     for (const Island& island : islands) {
       const Arena& arena = arenas_[problem.training ? 0 : std::ranges::lower_bound(seeds, island.seed) - seeds.begin()];
-      colonies_.emplace_back(points[island.point], arena, island);
+      colonies_.emplace_back(points[island.point], arena, island, backend_);
     }
   }
 
@@ -48,7 +48,7 @@ class PaperBatch final : public Batch {
     return rows;
   }
 
-  Champion champion(std::size_t island) override { return colonies_[island].champion(backend_); }
+  Champion champion(std::size_t island) override { return colonies_[island].champion(); }
   Bytes save(std::size_t island) override { return colonies_[island].save(); }
   bool is_thread_safe() const override { return true; }
   Bytes emigrants(std::size_t island) override { return colonies_[island].emigrants(); }
