@@ -100,6 +100,22 @@ TEST_CASE("each guided operator aims where the credit points") {
   check_guidance(Variation::kCrossover, [](const Program& child) { return count_of(child, Function::kAverage) == 2; });
 }
 
+TEST_CASE("a guided new node turns round one that falls as the target rises") {
+  const std::vector<Credit> credit = credit_from(kMiswired, {0, -0.9F, 0, 0, 0});
+  const auto inverted = [&](Guidance guided) {
+    int count = 0;
+    Program child;
+    for (std::uint32_t index = 0; index < 500; ++index) {
+      Random random(RandomKey{4}, 0, index);
+      mutate(child, {kMiswired, credit}, Variation::kAddNode, breeding_with(guided), random);
+      count += child.nodes[4].inputs[0] == 5 && child.nodes[5] == node(Function::kSubtract, {2, 1}) ? 1 : 0;
+    }
+    return count;
+  };
+  CHECK(inverted(Guidance().set()) > 100);
+  CHECK(inverted({}) < 15);
+}
+
 TEST_CASE("a uniform operator ignores credit, and a guided one without credit is uniform") {
   for (std::uint32_t index = 0; index < 200; ++index) {
     const auto children = [&](Guidance guided, std::span<const Credit> credit) {

@@ -55,9 +55,9 @@ std::shared_ptr<const Dataset> ragged_signals(std::uint64_t seed, const std::vec
 TEST_CASE("runs match their committed digests on every backend") {
   for (const BackendOptions& backend : test::all_backends()) {
     INFO(backend_name(backend.kind) << " with " << backend.threads << " threads");
-    CHECK(run_digest(run_alone(with_operators("irnp"), {backend})) == "6f4dd95fadd65da7");
+    CHECK(run_digest(run_alone(with_operators("irnp"), {backend})) == "3fe71c0cb1af2e65");
     CHECK(run_digest(run_alone(with_operators("random"), {backend})) == "95187844740003bb");
-    CHECK(run_digest(run_alone(on_islands(4), {backend})) == "916b60348ec2883b");
+    CHECK(run_digest(run_alone(on_islands(4), {backend})) == "1812d61335be4256");
   }
 }
 

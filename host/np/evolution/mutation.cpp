@@ -1,8 +1,24 @@
 // The six mutations. Each is written once: its Chooser is guided by credit, or uniform.
+#include <optional>
+
 #include "host/np/evolution/draft.hpp"
+#include "kernels/np/functions.hpp"
 
 namespace evopulse::np {
 namespace {
+
+// An input that lowers the function's value when it rises. Found by trial, so that users' own primitives count too.
+std::optional<int> falling_input(Function function) {
+  constexpr Operands kTrial{128, 64, 128, 128};
+  if (info(function).reads_signal()) return std::nullopt;
+  const auto value = [&](const Operands& operands) { return node_value(function, operands, nullptr, 1, 1, 0); };
+  for (int slot = 0; slot < info(function).arity; ++slot) {
+    Operands raised = kTrial;
+    raised[slot] += 16;
+    if (value(raised) < value(kTrial)) return slot;
+  }
+  return std::nullopt;
+}
 
 // A copy of the parent, whose credit follows its nodes through the edits.
 class Mutant {
@@ -95,8 +111,10 @@ class Mutant {
       const auto is_last = [&](const Arc& arc) { return feeds_output(arc); };
       if (random_.chance(kShareAtOutputs) && std::ranges::any_of(arcs, is_last)) arcs.keep_if(is_last);
       const Arc spliced = choose_.best_arc(arcs, [&](const Arc& arc) { return arc_credit(arc, credit_); });
-      std::int16_t& input = node.inputs[random_.below(std::max(1, info(node.function).arity))];
-      if (input == kWantsArc) input = spliced.from;
+      if (!choose_.guided() || !feeds_output(spliced) || !draw_inverter(node, spliced.from)) {
+        std::int16_t& input = node.inputs[random_.below(std::max(1, info(node.function).arity))];
+        if (input == kWantsArc) input = spliced.from;
+      }
       source_of(spliced) = static_cast<std::int16_t>(nodes_.size());
       credit = credit_[spliced.from];
     }
@@ -113,6 +131,24 @@ class Mutant {
     Node node = breeding_.draw_node(random_);
     for (int draw = 0; draw < kRedraws && info(node.function).arity < 2; ++draw) node = breeding_.draw_node(random_);
     return node;
+  }
+
+  // A node that falls as the target rises is no use to an OUTPUT as it is. If one has more credit than `current`, this
+  // draws on until a function turns it round, and gives that function's other inputs to `current` or a better node.
+  bool draw_inverter(Node& node, std::int16_t current) const {
+    const auto contrary = choose_.best(nodes_.size(), [&](std::size_t each) { return -credit_[each].correlation; });
+    if (-credit_[contrary].correlation <= std::max(0.0F, credit_[current].correlation)) return false;
+    for (int draw = 0; draw < Chooser::kCandidates; ++draw) {
+      Node candidate = draw_junction();
+      const std::optional<int> slot = falling_input(candidate.function);
+      if (!slot) continue;
+      if (credit_[current].correlation < 0) current = best_source(Function::kOutput);
+      std::ranges::replace(candidate.inputs, kWantsArc, current);
+      candidate.inputs[*slot] = static_cast<std::int16_t>(contrary);
+      node = candidate;
+      return true;
+    }
+    return false;
   }
 
   // An OUTPUT that does not follow the target dilutes the response, so it goes first. A node that never varies adds no
