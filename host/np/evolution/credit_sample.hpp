@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <evopulse/np/signals.hpp>
@@ -21,7 +22,7 @@ template <class Key>
 std::vector<std::size_t> in_order_of(const std::vector<Key>& keys) {
   std::vector<std::size_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t signal) { return keys[signal]; });
+  std::ranges::sort(order, {}, [&](std::size_t signal) { return std::pair(keys[signal], signal); });
   return order;
 }
 

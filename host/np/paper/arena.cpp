@@ -40,8 +40,10 @@ class Loader {
 // Half are of the class itself, and half are spread over the others.
 std::vector<std::size_t> credit_sample(std::vector<std::size_t> by_class, std::span<const std::uint32_t> labels,
                                        std::uint32_t own) {
-  const auto rest = std::ranges::stable_partition(by_class, [&](std::size_t signal) { return labels[signal] == own; });
-  std::vector<std::size_t> sample = evenly_spaced({by_class.begin(), rest.begin()}, kCreditSignals / 2);
+  const auto owned = std::ranges::equal_range(by_class, own, {}, [&](std::size_t signal) { return labels[signal]; });
+  std::rotate(by_class.begin(), owned.begin(), owned.end());
+  const auto rest = std::span(by_class).subspan(owned.size());
+  std::vector<std::size_t> sample = evenly_spaced(std::span(by_class).first(owned.size()), kCreditSignals / 2);
   std::ranges::copy(evenly_spaced(rest, kCreditSignals - sample.size()), std::back_inserter(sample));
   return sample;
 }
