@@ -6,6 +6,7 @@ option(EVOPULSE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EVOPULSE_MPI "Build evopulse-mpi if MPI is found" ON)
 option(EVOPULSE_PYTHON "Build the Python module; pip turns this on" OFF)
 option(EVOPULSE_REQUIRE_GPU "Tests that need a GPU fail without one" OFF)
+option(EVOPULSE_UNITY "Compile each folder as one file: quicker from scratch, slower after an edit" ON)
 option(EVOPULSE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,6 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(evopulse_kernels STATIC ${sources})
 evopulse_own_target(evopulse_kernels)
+# A build with its own primitives replaces this object.
+set_source_files_properties(np/functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(evopulse_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
 target_compile_features(evopulse_kernels PUBLIC cxx_std_20)
 target_include_directories(evopulse_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
