@@ -26,10 +26,11 @@ void check_learns(const Problem& problem, double least, std::string_view result 
 TEST_CASE("it learns patterns that can sit anywhere") { check_learns(problem_of(), 0.97); }
 
 TEST_CASE("it learns from unequal lengths with gaps") {
-  const Waves waves{.class_sizes = {24, 24, 24}, .shortest = 30, .longest = 90};
+  const Waves waves{.shortest = 90, .longest = 90};
   check_learns(problem_of(waves,
                           [&](std::size_t own_class, Random& random) {
                             std::vector<float> samples = wave_of(waves, own_class, random);
+                            samples.resize(40 + random.below(51));
                             samples[random.below(samples.size())] = std::numeric_limits<float>::quiet_NaN();
                             return samples;
                           }),

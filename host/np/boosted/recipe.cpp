@@ -79,11 +79,22 @@ class Training {
       return;
     }
     Labelled lessons = lessons_for(corpus_, blueprint_.most_taps(), key_.split(kLessons));
-    if (teacher_scores_.empty()) teacher_scores_ = Predictor(backend_, teacher()).predict(lessons.signals).scores;
+    if (teacher_scores_.empty()) teacher_scores_ = teach(lessons);
     Matrix scores(lessons.size(), corpus_.classes());
     if (teacher_scores_.size() != scores.values().size()) throw InputError("the checkpoint does not fit these signals");
     std::ranges::copy(teacher_scores_, scores.view().data);
     builder_ = make_distiller(backend_, std::move(lessons), std::move(scores), blueprint_);
+  }
+
+  // A copy that is unlike any real signal can get a wild score, which would take up the whole fit. So scores are held
+  // within reach of those of the real signals, which come first.
+  std::vector<double> teach(const Labelled& lessons) const {
+    std::vector<double> scores = Predictor(backend_, teacher()).predict(lessons.signals).scores;
+    const std::size_t real = std::min(lessons.size(), corpus_.size()) * corpus_.classes();
+    const auto [lowest, highest] = std::ranges::minmax(std::span(scores).first(real));
+    const double margin = 2 * (highest - lowest);
+    for (double& score : scores) score = std::clamp(score, lowest - margin, highest + margin);
+    return scores;
   }
 
   Model teacher() const {
