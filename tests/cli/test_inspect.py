@@ -27,3 +27,9 @@ def test_bad_input_gets_one_line(evopulse, tmp_path):
     assert "Is a directory" in evopulse.error("np", "inspect", ".")
     assert "--window must be" in evopulse.error("np", "inspect", "bad.csv", "--window", 0)
     assert "--stride needs --window" in evopulse.error("np", "inspect", "bad.csv", "--stride", 2)
+
+
+def test_a_file_of_labels_may_have_a_heading(evopulse, tmp_path):
+    (tmp_path / "x.csv").write_text("0.5,1.5\n2.5,0.25\n0.75,1.25\n")
+    (tmp_path / "y.csv").write_text("label\nup\ndown\nup\n")
+    assert evopulse.json("np", "inspect", "x.csv", "--labels", "y.csv")["classes"] == {"down": 1, "up": 2}

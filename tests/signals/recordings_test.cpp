@@ -18,6 +18,29 @@ TEST_CASE("a row for each sample makes a signal of each recording") {
   CHECK(outcome("t,v\n0,4\n1,2\n2,3\n", {.time_column = "t"}) == "4 2 3");
 }
 
+TEST_CASE("a log is still recognised when a channel is left out") {
+  CHECK(outcome(kLog, {.ignore_columns = {"y"}}) == "sit: 1 3 2 5 | run: 4 9 6");
+  CHECK(read_text(kLog, {.ignore_columns = {"time"}}).size() == 7);
+  CHECK(outcome("recording,t_ms" + kLog.substr(kLog.find(",x"))) == kLogged);
+}
+
+TEST_CASE("named channels with no times are read as signals, and that is said") {
+  CHECK_CONTAINS(read_text("ax,ay,az,gx,label\n" + rows_of("{2},sit")).layout.notes.at(0), "signal of length 4");
+  CHECK(read_text("t1,t2,t3,t4,label\n" + rows_of("{2},sit")).layout.notes.empty());
+}
+
+TEST_CASE("numbered channels are no samples") {
+  std::string log = "recording,time,ch1,ch2,ch3,ch4,ch5,ch6,ch7,ch8,label\n";
+  log += rows_of("r1,{0},{2},{2},sit");
+  CHECK(read_text(log).channels == 8);
+}
+
+TEST_CASE("a spreadsheet's day numbers, and times behind another column, are no samples") {
+  CHECK_CONTAINS(outcome(rows_of("453{3:02}.25,{2},c{1}")), "column 1 is far larger");
+  CHECK_CONTAINS(outcome(rows_of("c{1},0.5,17000000{3:02},{2},{2},{2},{2}")), "column 3 is far larger");
+  CHECK_CONTAINS(outcome(rows_of("c{1},{2},{2},{2},{2},{0},0.5")), "column 18 counts the rows");
+}
+
 TEST_CASE("windows stay within a recording and a label, and are grouped") {
   const Dataset data = read_text(kLog, {.recording_column = "recording", .window = 3, .stride = 1});
   CHECK(spelled(data) == "sit: 1 3 2 / 8 6 nan | sit: 3 2 5 / 6 nan 7 | run: 4 9 6 / 1 3 2");

@@ -4,8 +4,17 @@
 #include "host/io/npy.hpp"
 #include "host/io/signals/cells.hpp"
 #include "host/io/signals/readers.hpp"
+#include "host/io/signals/table/table.hpp"
 
 namespace evopulse {
+namespace {
+
+bool is_label_heading(std::string_view line) {
+  const NameHint hint = hint_of(line);
+  return (hint == NameHint::kLabel || hint == NameHint::kPerhapsLabel) && line.find_first_of(",;\t") == line.npos;
+}
+
+}  // namespace
 
 void read_npy_signals(ByteSource& source, const ReadOptions& options, Collector& signals) {
   refuse_column_options(source, options);
@@ -58,6 +67,10 @@ std::vector<std::string> read_label_list(const std::filesystem::path& path) {
     std::string_view label = trimmed(*line);
     if (label.size() > 1 && label.front() == '"' && label.back() == '"') label = label.substr(1, label.size() - 2);
     if (!label.empty()) labels.emplace_back(label);
+  }
+  // Were this a label after all, the count would not match that of the signals.
+  if (!labels.empty() && is_label_heading(labels.front()) && std::ranges::count(labels, labels.front()) == 1) {
+    labels.erase(labels.begin());
   }
   return labels;
 }

@@ -15,8 +15,8 @@ std::shared_ptr<const Dataset> read_test_file(const ProblemFiles& files, const D
   reading.expected = schema_of(training);
   auto test = std::make_shared<const Dataset>(read_dataset(files.test, reading));
   if (!test->labelled()) {
-    throw InputError(
-        fmt::format("{}: has no labels to test against; `np predict` labels such a file", files.test.string()));
+    throw InputError(fmt::format("{}: has no labels to test against; give --test-labels, or label it with `np predict`",
+                                 files.test.string()));
   }
   return test;
 }

@@ -37,17 +37,26 @@ NameHint hint_of(std::string_view name) {
   if (is_one_of(first, "label class target") || (alone && is_one_of(last, "y category activity diagnosis"))) {
     return NameHint::kPerhapsLabel;
   }
-  constexpr std::string_view kTimes = "time timestamp date datetime seconds millis elapsed";
-  if (is_one_of(first, kTimes) || is_one_of(last, kTimes) || (alone && is_one_of(last, "t ts ms sec step"))) {
+  constexpr std::string_view kTimes = "time timestamp date datetime seconds millis milliseconds micros elapsed";
+  const bool is_t_with_unit = words.size() == 2 && first == "t" && is_one_of(last, "s sec ms us ns");
+  if (is_one_of(first, kTimes) || is_one_of(last, kTimes) || is_t_with_unit ||
+      (alone && is_one_of(last, "t ts ms sec step"))) {
     return NameHint::kTime;
   }
   if (alone && is_one_of(last, "notes comment comments remark remarks description")) return NameHint::kRemark;
   if (is_one_of(last, "id uid uuid idx subject patient participant user session trial recording file filename") ||
-      is_one_of(last, alone ? "index no nr row sample record run series group fold name" : "no nr number name") ||
+      is_one_of(last, alone ? "index no nr row sample record run series group fold name rep repetition replicate"
+                            : "no nr number name") ||
       first == "id") {
     return NameHint::kId;
   }
   return NameHint::kNone;
+}
+
+bool may_name_channel(std::string_view name) {
+  if (name.empty() || !is_digit(name.back())) return !name.empty();
+  const std::vector<std::string> words = words_of(name);
+  return !words.empty() && is_one_of(words.back(), "ch chan channel sensor electrode lead axis");
 }
 
 }  // namespace evopulse

@@ -91,6 +91,7 @@ std::vector<std::size_t> match_columns(const Table& table) {
 
 std::vector<std::size_t> guess_columns(const Table& table) {
   const auto& expected = table.options.expected;
+  const std::vector<std::size_t> unwanted = table.all(ColumnRole::kIgnored);
   // A column named "label" is no sample even when the labels are not wanted.
   find_label_by_name(table);
   const std::vector<std::size_t> ids = set_aside_by_name(table);
@@ -98,7 +99,7 @@ std::vector<std::size_t> guess_columns(const Table& table) {
   if (!expected && table.seeks_labels()) find_label_by_content(table);
   set_aside_text(table);
   if (!table.find(ColumnRole::kSample)) table.fail("no column is left for the samples");
-  if (!expected || expected->layout.columns.empty()) recognise_logger(table);
+  if (!expected || expected->layout.columns.empty()) recognise_logger(table, unwanted);
   use_repeating_ids(table, ids);
   if (!table.layout.keep_columns) refuse_strays(table);
   return table.all(ColumnRole::kSample);

@@ -57,6 +57,11 @@ std::string_view channel_oddity(const Profile& profile, const Background& backgr
   return profile.keeps_rising() && profile.rises >= 50 ? "keeps rising" : "";
 }
 
+// As a spreadsheet's day numbers, or seconds since 1970, beside ordinary samples. A spectrum's peak varies more.
+bool is_vast(const Profile& profile, const Background& background) {
+  return background.largest > 0 && profile.least > 1000 * background.largest && profile.most < 2 * profile.least;
+}
+
 // Why a column does not look like the other samples; empty if it does.
 std::string_view sample_oddity(const Profile& profile, const Background& background, bool like_archive) {
   const bool whole = profile.wholes == profile.rows;
@@ -69,10 +74,29 @@ std::string_view sample_oddity(const Profile& profile, const Background& backgro
     return "holds only whole numbers, unlike the other samples";
   }
   const double margin = whole && profile.is_unique() && profile.rows >= 8 && !like_archive ? 2 : 50;
-  if (background.largest > 0 && profile.least > margin * background.largest && (whole || profile.least > 1e6)) {
+  const bool huge = profile.least > 1e6 || (!like_archive && is_vast(profile, background));
+  if (background.largest > 0 && profile.least > margin * background.largest && (whole || huge)) {
     return "is far larger than the other samples";
   }
   return {};
+}
+
+// A column behind another stray, such as a time after a weight, needs stronger signs.
+std::string_view inner_oddity(const Profile& profile, const Background& background) {
+  if (!background.rising && profile.rows >= 8 && is_counter(profile)) return "counts the rows";
+  return is_vast(profile, background) ? "is far larger than the other samples" : "";
+}
+
+std::vector<std::size_t> suspects_among(const Table& table, const std::vector<std::size_t>& samples) {
+  constexpr std::size_t kFewestWithInner = 12;
+  if (table.layout.row_per_sample) return table.outer_samples();
+  std::vector<std::size_t> suspects{samples.front(), samples.back()};
+  if (table.probe.like_archive || samples.size() < kFewestWithInner) return suspects;
+  for (const std::size_t depth : {1U, 2U}) {
+    suspects.push_back(samples[depth]);
+    suspects.push_back(samples[samples.size() - 1 - depth]);
+  }
+  return suspects;
 }
 
 // As "age" before "t1", "t2" and "t3".
@@ -156,16 +180,16 @@ void refuse_strays(const Table& table) {
   if (samples.size() < 2) return;
   note_odd_names(table, samples);
   const Background background = background_of(table.probe, samples);
-  const std::vector<std::size_t> suspects =
-      table.layout.row_per_sample ? table.outer_samples() : std::vector{samples.front(), samples.back()};
-  for (const std::size_t column : suspects) {
+  for (const std::size_t column : suspects_among(table, samples)) {
     // Of two columns, each is the other's background.
     const Background others =
         samples.size() > 2 ? background : background_of(table.probe, {column, samples[0] + samples[1] - column});
     const Profile profile = profile_of(table.probe, column);
     if (profile.distinct < 2 || profile.words > 0) continue;
+    const bool is_outermost = column == samples.front() || column == samples.back();
     const std::string_view why = table.layout.row_per_sample ? channel_oddity(profile, others)
-                                                             : sample_oddity(profile, others, table.probe.like_archive);
+                                 : is_outermost              ? sample_oddity(profile, others, table.probe.like_archive)
+                                                             : inner_oddity(profile, others);
     if (why.empty()) continue;
     table.fail(
         "{} {}, so it may hold ids or times; give --ignore-columns {}, another role such as "

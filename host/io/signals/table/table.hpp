@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -50,6 +51,7 @@ void read_rows(RowReader& reader, Probe& probe, const ReadOptions& options, Coll
 // names.cpp: what a column's name says.
 enum class NameHint : std::uint8_t { kNone, kLabel, kPerhapsLabel, kId, kTime, kRemark };
 NameHint hint_of(std::string_view name);
+bool may_name_channel(std::string_view name);  // "x" and "ch7" may, but "t7" is more likely a sample
 
 // labels.cpp
 void find_label_by_name(const Table& table);
@@ -64,7 +66,8 @@ void refuse_strays(const Table& table);
 void use_repeating_ids(const Table& table, std::vector<std::size_t> ids);
 
 // recordings.cpp: a logger's file would otherwise pass for many signals, each as long as the logger has channels.
-void recognise_logger(const Table& table);
+// `unwanted` holds the columns that the user left out.
+void recognise_logger(const Table& table, std::span<const std::size_t> unwanted);
 
 // expected.cpp: holding a table to the training file's columns.
 bool shares_names(const Table& table);
