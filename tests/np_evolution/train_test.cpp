@@ -162,7 +162,7 @@ TEST_CASE("bad settings are refused with their cause") {
   CHECK_CONTAINS(refusal({.pulses = 0}), "pulses must be");
   CHECK_CONTAINS(refusal({.functions = "add,sine"}), "no function 'sine'");
   CHECK_CONTAINS(refusal({.guided = "swap"}), "swap_arcs");
-  CHECK_CONTAINS(refusal({.mutation_rate = 0.9}), "more than 1");
+  CHECK_CONTAINS(refusal({.mutation_rate = 0.9, .crossover_rate = 0.2}), "more than 1");
   CHECK_CONTAINS(refusal({.programs_per_class = 71}), "at most 70");
   CHECK_CONTAINS(refusal({.stop_at = 99}), "from 0 to 1");
   CHECK_CONTAINS(refusal({.islands = 2, .migrants = 70}), "migrants");

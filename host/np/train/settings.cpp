@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/np/evolution/pools.hpp"
 #include "host/np/train/recipe.hpp"
@@ -30,8 +31,10 @@ std::vector<Option<Settings>> option_table() {
              {"functions", "What nodes may compute, such as add,average, or all", 0, 0, {}, true}),
       option(&Settings::max_nodes, {"max_nodes", "The most nodes in a program (paper recipe: 48)", 2, kMaxNodes}),
       option(&Settings::tournament, {"tournament", "Programs that compete to be a parent (paper recipe: 7)", 1, 1000}),
-      option(&Settings::mutation_rate, {"mutation_rate", "The share of children made by mutation", 0, 1}),
-      option(&Settings::crossover_rate, {"crossover_rate", "The share of children made by crossover", 0, 1}),
+      option(&Settings::mutation_rate,
+             {"mutation_rate", "The share of children made by mutation (default: 0.7)", 0, 1}),
+      option(&Settings::crossover_rate,
+             {"crossover_rate", "The share of children made by crossover (default: 0.25)", 0, 1}),
       option(&Settings::noise_penalty,
              {"noise_penalty", "What scatter within a class adds to the error (paper recipe: 5)", 0, 1000}),
       option(&Settings::programs_per_class,
@@ -72,6 +75,12 @@ Function function_named(const std::string& name) {
   throw InputError(fmt::format("there is no function '{}'; there are {}", name, fmt::join(known, ", ")));
 }
 
+// A rate that is not given is the usual one, or what the other rate leaves.
+double rate_or(std::optional<double> given, double usual, std::optional<double> other) {
+  constexpr double kDigits = 1e12;  // so that 0.9 leaves 0.1, and not 0.09999999999999998
+  return given.value_or(std::min(usual, std::round((1 - other.value_or(0)) * kDigits) / kDigits));
+}
+
 template <class Signature>
 std::string name_of(const Operator<Signature>& own) {
   if (!own) return std::string(kBuiltIn);
@@ -99,8 +108,8 @@ Breeding breeding_of(const Settings& settings, Breeding defaults) {
   const Guidance guided = guidance_named(settings.guided, "guided") & ~guidance_named(settings.unguided, "unguided");
   defaults.guided = settings.operators == "irnp" ? guided : Guidance();
   defaults.random_search = settings.operators == "search";
-  defaults.mutation_rate = settings.mutation_rate;
-  defaults.crossover_rate = settings.crossover_rate;
+  defaults.mutation_rate = rate_or(settings.mutation_rate, Breeding().mutation_rate, settings.crossover_rate);
+  defaults.crossover_rate = rate_or(settings.crossover_rate, Breeding().crossover_rate, settings.mutation_rate);
   defaults.max_nodes = settings.max_nodes.value_or(defaults.max_nodes);
   defaults.tournament = settings.tournament.value_or(defaults.tournament);
   defaults.selection = settings.selection;
@@ -140,14 +149,16 @@ Plan pool_plan(const Settings& settings, std::span<const char* const> columns) {
           .memory = pool_memory(*settings.population, *settings.max_nodes)};
 }
 
-Plan with_settings(Plan plan, const Settings& settings, std::string_view target_column) {
-  if (settings.mutation_rate + settings.crossover_rate > 1 + 1e-9) {
-    throw InputError(fmt::format("mutation_rate {} and crossover_rate {} add up to more than 1", settings.mutation_rate,
-                                 settings.crossover_rate));
-  }
+Plan with_settings(Plan plan, Settings settings, std::string_view target_column) {
   // Misspelt names are refused before any work starts.
   if (settings.functions) functions_of(settings);
-  breeding_of(settings, {});
+  const Breeding breeding = breeding_of(settings, {});
+  if (breeding.mutation_rate + breeding.crossover_rate > 1 + 1e-9) {
+    throw InputError(fmt::format("mutation_rate {} and crossover_rate {} add up to more than 1", breeding.mutation_rate,
+                                 breeding.crossover_rate));
+  }
+  settings.mutation_rate = breeding.mutation_rate;
+  settings.crossover_rate = breeding.crossover_rate;
 
   plan.settings = checked_values(settings);
   const std::array names{name_of(settings.selection), name_of(settings.mutation), name_of(settings.crossover)};

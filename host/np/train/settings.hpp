@@ -20,7 +20,7 @@ Breeding paper_breeding(const Settings& settings, std::size_t channels);
 Plan pool_plan(const Settings& settings, std::span<const char* const> columns);
 
 // Adds the settings, migration and target to a plan. Throws InputError if the settings are at fault.
-Plan with_settings(Plan plan, const Settings& settings, std::string_view target_column);
+Plan with_settings(Plan plan, Settings settings, std::string_view target_column);
 
 // The inverse, for Plan::settings.
 Settings stored_settings(const NamedValues& values);

@@ -31,8 +31,8 @@ struct Settings {
   std::optional<std::string> functions{};  // names joined by commas, or "all"
   std::optional<int> max_nodes{};
   std::optional<int> tournament{};
-  double mutation_rate = 0.7;
-  double crossover_rate = 0.25;
+  std::optional<double> mutation_rate{};  // if only one rate is given, the other makes room for it
+  std::optional<double> crossover_rate{};
   std::optional<double> noise_penalty{};  // the paper's recipe only
   std::optional<int> programs_per_class{};
   std::optional<double> stop_at{};  // a training accuracy, or a fitness under the user's own
