@@ -55,8 +55,9 @@ Trail load_trail(const std::string& name_or_path) {
     return trail;
   }
   if (std::error_code error; !std::filesystem::exists(name_or_path, error) && !error) {
-    throw InputError(
-        fmt::format("{}: no such file, nor a built-in trail ({})", name_or_path, fmt::join(builtin_trails(), ", ")));
+    const bool is_list = name_or_path.find(',') != std::string::npos;
+    throw InputError(fmt::format("{}: no such file, nor a built-in trail ({}){}", name_or_path,
+                                 fmt::join(builtin_trails(), ", "), is_list ? "; give each trail by itself" : ""));
   }
   constexpr std::size_t kMostCellBytes = 32;  // NumPy's savetxt writes 25
   return parse_trail(read_file(name_or_path, kMostCells * kMostCellBytes), name_or_path);

@@ -21,7 +21,7 @@ struct AntScoreArguments {
 void run_ant_score(const AntScoreArguments& arguments) {
   const Backend backend(arguments.backend.options());
   ant::Evaluator evaluator(arguments.trails.load(), backend);
-  const ant::Population population = ant::load_population(arguments.ants);
+  const ant::Population population = ant::load_population(best_file(arguments.ants, "best.json"));
   arguments.output.say(fmt::format("{} ant{} on {}: {} backend ({})", population.size(),
                                    population.size() == 1 ? "" : "s", describe(evaluator.trails()), backend.name(),
                                    backend.hardware()));
@@ -29,7 +29,8 @@ void run_ant_score(const AntScoreArguments& arguments) {
   const std::vector<std::int32_t> scores = evaluator.score(population);
   const double seconds = stopwatch.seconds();
   if (arguments.output.json) {
-    fmt::print("{{\"backend\":\"{}\",\"seconds\":{},\"scores\":[{}]}}\n", backend.name(), seconds, fmt::join(scores, ","));
+    fmt::print("{{\"backend\":\"{}\",\"seconds\":{},\"scores\":[{}]}}\n", backend.name(), seconds,
+               fmt::join(scores, ","));
   } else if (!scores.empty()) {
     fmt::print("{}\n", fmt::join(scores, "\n"));
   }
@@ -42,7 +43,8 @@ void add_ant_score(Command parent) {
                                "  evopulse ant score runs/first/best.json --trail santa-fe\n"
                                "  evopulse ant score population.npy --steps 400 --json");
   auto& arguments = command.state<AntScoreArguments>();
-  command.required("ANTS", arguments.ants, "One ant (.json), or weights from -1 to 1 as n x (H+2) x (H+3) (.npy)");
+  command.required("ANTS", arguments.ants,
+                   "One ant (.json, or its folder), or weights from -1 to 1 as n x (H+2) x (H+3) (.npy)");
   arguments.trails.add_to(command);
   arguments.backend.add_to(command);
   arguments.output.add_to(command);

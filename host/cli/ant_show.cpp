@@ -57,10 +57,11 @@ void print_walks_as_json(const ant::Ant& ant, const std::vector<ant::Trail>& tra
 }
 
 void show_ant(const ShowArguments& arguments) {
-  const ant::Ant ant = ant::load_ant(arguments.ant);
+  const std::filesystem::path file = best_file(arguments.ant, "best.json");
+  const ant::Ant ant = ant::load_ant(file);
   const std::vector<ant::Trail> trails = arguments.trails.load();
   if (!arguments.svg.empty()) {
-    if (std::error_code absent; std::filesystem::equivalent(arguments.svg, arguments.ant, absent)) {
+    if (std::error_code absent; std::filesystem::equivalent(arguments.svg, file, absent)) {
       throw InputError(fmt::format("--svg {} would overwrite the ant", arguments.svg));
     }
     require_writable(arguments.svg);
@@ -76,7 +77,7 @@ void add_ant_show(Command parent) {
                                "  evopulse ant show run/best.json\n"
                                "  evopulse ant show run/best.json --trail santa-fe --steps 400 --svg ant.svg");
   auto& arguments = command.state<ShowArguments>();
-  command.required("ANT", arguments.ant, "A best.json from ant evolve");
+  command.required("ANT", arguments.ant, "A best.json from ant evolve, or its folder");
   arguments.trails.add_to(command);
   command.option("--svg", arguments.svg, "Also write the walk and the circuit as a picture", "FILE");
   arguments.output.add_to(command);

@@ -12,6 +12,7 @@
 #include "host/cli/program.hpp"
 #include "host/cli/progress.hpp"
 #include "host/cli/signals.hpp"
+#include "host/run/folder.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -109,6 +110,27 @@ Control StudyFlags::control(const std::string& what) const {
   };
   if (!out.empty()) defer_stop_signals();
   return control;
+}
+
+void StudyFlags::refuse_another_run(std::string_view first_study) const {
+  if (out.empty() || force) return;
+  const auto has = [&](std::string_view name) {
+    std::error_code unreadable;
+    return std::filesystem::exists(std::filesystem::path(out) / name, unreadable);
+  };
+  if (has(kRunFile) || has(kCheckpointFile) || (has(kReportFile) && !has(first_study))) {
+    throw InputError(out + ": it already holds another run; --force replaces it");
+  }
+}
+
+std::filesystem::path best_file(const std::filesystem::path& path, std::string_view name) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_directory(path, unreadable)) return path;
+  if (!std::filesystem::exists(path / name, unreadable) && std::filesystem::exists(path / kBestFolder, unreadable)) {
+    throw InputError(
+        fmt::format("{}: it holds a sweep; name one of the files in {}", path.string(), (path / kBestFolder).string()));
+  }
+  return path / name;
 }
 
 void SettingsFlags::add(Command& command, const OptionInfo& option, const Value& standard) {

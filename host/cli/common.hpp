@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <evopulse/backend.hpp>
@@ -51,12 +53,18 @@ struct StudyFlags {
   // Says which backend runs `what`, shows a progress bar, and turns SIGINT and SIGTERM into a checkpoint and an exit.
   Control control(const std::string& what) const;
 
+  // A reproduction's studies guard their own folders, such as `first_study`. This guards what lies beside them.
+  void refuse_another_run(std::string_view first_study) const;
+
   // The study as JSON, or as tables: one run's history and results, or a sweep's summary. Only rank 0 prints.
   void print(const Study& study) const;
 
   // Writes the folder's own report and claims, and prints the claims. `figures` is a JSON object for --json.
   void print(const Reproduction& reproduction, const std::string& figures = "{}") const;
 };
+
+// `path` itself or, if it is a run's folder, the file `name` in it.
+std::filesystem::path best_file(const std::filesystem::path& path, std::string_view name);
 
 // One flag for each option of a settings struct. A list of values makes a sweep.
 class SettingsFlags {

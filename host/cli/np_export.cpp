@@ -5,6 +5,7 @@
 #include <evopulse/report.hpp>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/common.hpp"
 #include "host/io/files.hpp"
 
 namespace evopulse::cli {
@@ -27,7 +28,7 @@ void export_model(const ExportArguments& arguments) {
     throw InputError(fmt::format("--out {} could overwrite the model; name a .{} file", arguments.out, arguments.to));
   }
   if (!arguments.out.empty()) require_writable(arguments.out);
-  const np::Model model = np::load_model(arguments.model);
+  const np::Model model = np::load_model(best_file(arguments.model, "model.json"));
   const np::ExportOptions options{arguments.prefix, static_cast<std::size_t>(arguments.max_length.value_or(0))};
   const std::string text = arguments.to == "c" ? np::export_c(model, options) : report::model_dot(model);
   arguments.out.empty() ? fmt::print("{}", text) : write_file(arguments.out, text);

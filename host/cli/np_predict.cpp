@@ -131,7 +131,7 @@ void say_accuracy(const OutputFlags& output, const np::Confusion& confusion) {
 void predict_file(const PredictArguments& arguments) {
   if (arguments.scores && arguments.probabilities) throw InputError("give --scores or --probabilities, not both");
   ReadOptions reading = arguments.reading.options();
-  const np::Model model = np::load_model(arguments.model);
+  const np::Model model = np::load_model(best_file(arguments.model, "model.json"));
   reading.expected = model.schema;
   const Backend backend(backend_for_job(arguments, model));
   np::Predictor predictor(backend, model);

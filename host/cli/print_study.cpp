@@ -64,6 +64,26 @@ void print_sweep(const Study& study) {
   if (study.runs[0].point == study.runs[1].point) fmt::print("Means over the runs, with 95% intervals.\n");
 }
 
+// A reproduction that was found finished has timed nothing, and must not replace the timings that are stored.
+bool is_stored(const Reproduction& reproduction, const Folder& folder) {
+  if (!std::filesystem::exists(folder / kClaimsFile) || !std::filesystem::exists(folder / kReportFile)) return false;
+  const std::string stored = read_file(folder / kClaimsFile);
+  return std::ranges::all_of(reproduction.claims, [&](const Claim& claim) {
+    return !claim.holds.has_value() || stored.find(json_text(claim.measured)) != std::string::npos;
+  });
+}
+
+void store_reproduction(const StudyFlags& flags, const Reproduction& reproduction, const Json& claims) {
+  const Folder folder(flags.out);
+  if (flags.resume && is_stored(reproduction, folder)) return;
+  if (flags.force) {
+    folder.remove_results();
+    std::filesystem::remove(folder / kCheckpointFile);
+  }
+  write_file(folder / kReportFile, report::reproduction_page(reproduction));
+  write_file(folder / kClaimsFile, json_text(claims, 2) + '\n');
+}
+
 }  // namespace
 
 void StudyFlags::print(const Study& study) const {
@@ -81,11 +101,7 @@ void StudyFlags::print(const Reproduction& reproduction, const std::string& figu
   if (!is_first_rank()) return;
   Json claims = claims_json(reproduction);
   claims.update(parse_json(figures));
-  if (!out.empty()) {
-    const std::filesystem::path folder = out;
-    write_file(folder / kClaimsFile, json_text(claims, 2) + '\n');
-    write_file(folder / kReportFile, report::reproduction_page(reproduction));
-  }
+  if (!out.empty()) store_reproduction(*this, reproduction, claims);
   if (output.json) {
     claims["backend"] = reproduction.experiments.front().study.backend;
     for (const auto& [name, title, study] : reproduction.experiments) {
@@ -100,8 +116,7 @@ void StudyFlags::print(const Reproduction& reproduction, const std::string& figu
     (study.runs.size() == 1 ? print_run(study.runs.front()) : print_sweep(study));
   }
   for (const Claim& claim : reproduction.claims) {
-    fmt::print("\npublished: {}\n measured: {}\n           {}\n", claim.published, claim.measured,
-               claim.holds ? "holds" : "does not hold");
+    fmt::print("\npublished: {}\n measured: {}\n           {}\n", claim.published, claim.measured, claim.verdict());
   }
 }
 

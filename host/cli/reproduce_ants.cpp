@@ -16,6 +16,7 @@ void run_reproduce_ants(const ReproduceAntsArguments& arguments) {
   ant::Settings settings;
   assign(settings, "population", arguments.population);
   assign(settings, "seed", arguments.seed);
+  arguments.study.refuse_another_run("cycles");
   arguments.study.print(ant::reproduce(arguments.study.control("Huland's ants"), settings.population, settings.seed));
 }
 

@@ -19,6 +19,7 @@ void run_reproduce_irnp(const IrnpArguments& arguments) {
   np::Settings settings{.guided = arguments.guided, .unguided = arguments.unguided};
   assign(settings, "generations", arguments.generations);
   assign(settings, "seed", arguments.seed);
+  arguments.study.refuse_another_run("irnp");
   const np::IrnpReproduction found = np::reproduce_irnp(settings, arguments.study.control("The paper's recipe"));
   const Json figures{{"curves", {{"irnp", found.irnp}, {"random", found.random}}},
                      {"generation_ratio", found.generation_ratio},

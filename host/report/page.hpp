@@ -23,10 +23,8 @@ struct Tiles {
 struct Table {
   std::vector<std::string> heading;
   std::vector<std::vector<std::string>> rows{};
-  bool verdicts = false;  // rows are prose, and end in kHolds or its opposite
+  bool verdicts = false;  // rows are prose, and end in a claim's verdict
 };
-
-inline constexpr const char* kHolds = "holds";
 
 struct Series {
   std::string name;

@@ -12,10 +12,8 @@ namespace {
 
 Section claims_section(const std::vector<Claim>& claims) {
   Table table{.heading = {"published", "measured", "verdict"}, .verdicts = true};
-  for (const auto& [published, measured, holds] : claims) {
-    table.rows.push_back({published, measured, holds ? kHolds : "does not hold"});
-  }
-  const auto holding = std::ranges::count(claims, true, &Claim::holds);
+  for (const Claim& claim : claims) table.rows.push_back({claim.published, claim.measured, claim.verdict()});
+  const auto holding = std::ranges::count_if(claims, [](const Claim& claim) { return claim.holds.value_or(false); });
   return {"Claims", fmt::format("{} of the {} published claims held in these runs.", holding, claims.size()),
           std::move(table)};
 }

@@ -58,8 +58,9 @@ Json claims_json(const Reproduction& reproduction) {
   Json document = new_document(kClaimsFormat);
   document["title"] = reproduction.title;
   for (const Claim& claim : reproduction.claims) {
-    document["claims"].push_back(
-        {{"published", claim.published}, {"measured", claim.measured}, {"holds", claim.holds}});
+    document["claims"].push_back({{"published", claim.published},
+                                  {"measured", claim.measured},
+                                  {"holds", claim.holds ? Json(*claim.holds) : Json()}});
   }
   return document;
 }

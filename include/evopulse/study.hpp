@@ -135,7 +135,9 @@ struct Control {
 struct Claim {
   std::string published;
   std::string measured;
-  bool holds = false;
+  std::optional<bool> holds;  // empty if it was not measured
+
+  const char* verdict() const { return !holds ? "not measured" : *holds ? "holds" : "does not hold"; }
 };
 
 struct Experiment {

@@ -77,3 +77,11 @@ def test_the_reproduction_judges_every_claim(evopulse, tmp_path):
     first = found["experiments"]["cycles"]["runs"][0]["history"][0]
     assert int(re.match(r"\d+", eating["measured"])[0]) == first["nonzero"] and not eating["holds"]
     assert json.loads((tmp_path / "huland/one-unit/best.json").read_text())["hidden"] == 1
+
+
+def test_a_run_folder_stands_for_its_best_ant(evopulse):
+    best = evopulse.json(*SMALL, "--out", "run")["best_score"]
+    assert evopulse.json("ant", "score", "run")["scores"] == [best]
+    assert evopulse.json("ant", "show", "run")["walks"][0]["score"] == best
+    evopulse(*SMALL, "--repeats", 2, "--out", "sweep")
+    assert "name one of the files in sweep/runs" in evopulse.error("ant", "score", "sweep")

@@ -94,3 +94,32 @@ def test_reproduce_irnp_sets_claims_beside_measurements(evopulse, tmp_path):
     assert 0 < found["generation_ratio"] < 1
     assert isinstance(found["overhead"], float)
     assert len(json.loads((tmp_path / "irnp/claims.json").read_text())["claims"]) == 4
+
+
+def test_one_rate_makes_room_for_itself(evopulse):
+    def rates(*flags):
+        runs = evopulse.json("np", "train", "--population", 12, "--generations", 1, *flags)["runs"]
+        return [(run["settings"]["mutation_rate"], run["settings"]["crossover_rate"]) for run in runs]
+
+    assert rates("--mutation-rate", "0.5,0.9,1") == [(0.5, 0.25), (0.9, 0.1), (1, 0)]
+    assert rates("--crossover-rate", "0,0.5") == [(0.7, 0), (0.5, 0.5)]
+
+
+REPRODUCE = ("reproduce", "irnp", "--repeats", 1, "--generations", 1, "--out", "run")
+
+
+def test_resuming_a_finished_reproduction_keeps_its_timings(evopulse, tmp_path):
+    evopulse(*REPRODUCE)
+    stored = (tmp_path / "run/claims.json").read_text()
+    assert evopulse.json(*REPRODUCE, "--resume")["claims"][2]["holds"] is None
+    assert (tmp_path / "run/claims.json").read_text() == stored
+
+
+def test_a_reproduction_replaces_another_run_only_by_force(evopulse, tmp_path):
+    evopulse("ant", "evolve", "--population", 10, "--out", "run")
+    assert "already holds another run" in evopulse.error(*REPRODUCE)
+    assert "already holds another run" in evopulse.error(*REPRODUCE, "--resume")
+    evopulse(*REPRODUCE, "--force")
+    assert not (tmp_path / "run/best.json").exists()
+    evopulse(*REPRODUCE, "--resume")
+    assert "already holds another run" in evopulse.error("reproduce", "ants", "--out", "run")

@@ -87,7 +87,7 @@ Claim ratio_claim(const Arm& irnp, const Arm& random, double ratio) {
 Claim cost_claim(const IrnpReproduction& found) {
   constexpr double kNearThePaper = 0.15;
   const std::string published = "IRNP costs about 6% more for each generation";
-  if (std::isnan(found.overhead)) return {published, "not timed, since the runs were resumed", false};
+  if (std::isnan(found.overhead)) return {published, "not timed, since the runs were resumed", std::nullopt};
   const auto when = [](double seconds) { return std::isnan(seconds) ? "never" : fmt::format("{:.3f} s", seconds); };
   return {published,
           fmt::format("{:+.1f}% (we accept up to {:.0f}%); 99% accuracy at {} against {}", 100 * found.overhead,
