@@ -178,4 +178,4 @@ def test_a_bad_request_is_refused(options, error, message):
 
 def test_the_docstrings_list_the_librarys_settings():
     assert "selective_strength=0.2: " in ep.evolve_ants.__doc__
-    assert "crossover_rate=0.25: " in ep.train.__doc__
+    assert "migrate_every=5: " in ep.train.__doc__
