@@ -59,6 +59,10 @@ class Survey:
         self.run([*words, "--out", "stored", "--force"])
         return "stored"
 
+    def resumed(self, population: int) -> Words:
+        job: Words = ["ant", "evolve", "--population", population]
+        return [*job, "--out", self.stored(*job), "--resume", "--generations", 21]
+
     def rows(self) -> Iterator[Row]:
         ants: Words = ["ant", "evolve"]
         train: Words = ["np", "train"]
@@ -73,14 +77,7 @@ class Survey:
         yield "100 ants, repeats", lambda n: [*ants, "--population", 100, "--repeats", n, "--json"], (2, 1000, 10_000)
         yield "ants, islands", lambda n: [*ants, "--islands", n, "--migrate-every", 1], (2, 10, 100)
         yield "ant score, ants", lambda n: ["ant", "score", self.ants(n)], (100, 100_000, 1_000_000)
-        yield (
-            "ants, resume for a generation",
-            lambda n: (
-                [*ants, "--population", n, "--out", self.stored(*ants, "--population", n), "--resume"]
-                + ["--generations", 21]
-            ),
-            (100, 100_000, 1_000_000),
-        )
+        yield "ants, resume for a generation", self.resumed, (100, 100_000, 1_000_000)
         yield "paper, population", lambda n: [*train, "--population", n], (21, 210, 2100)
         yield "paper, most nodes", lambda n: [*train, "--max-nodes", n], (8, 48, 256)
         yield "paper, repeats", lambda n: [*train, "--repeats", n, "--out", "run", "--force"], (2, 5, 50)

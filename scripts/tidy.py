@@ -1,29 +1,28 @@
-"""Runs clang-tidy on all the C++ and CUDA code. Usage: tidy.py BUILD_FOLDER...
-
-Most of clang-tidy's time goes on library headers, so the files of a folder are checked as one.
-"""
+"""Runs clang-tidy on all the C++ and CUDA code. Usage: tidy.py BUILD_FOLDER..."""
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def compile_flags(builds: list[Path]) -> dict[Path, list[str]]:
-    """The include paths and definitions of each file that is built."""
-    flags: dict[Path, list[str]] = {}
+def translation_units(builds: list[Path]) -> Iterator[tuple[Path, set[Path], list[str]]]:
+    """Each C++ file that is compiled, the sources that it is made of, and its include paths and definitions."""
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
+            file = Path(entry["file"])
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-            flags.setdefault(Path(entry["file"]), [word for word in words if word.startswith(("-I", "-D", "-isystem"))])
-    return flags
+            parts = re.findall(r'#include "(.*)"', file.read_text()) if "Unity" in file.parts else [file]
+            if file.suffix != ".cu":
+                yield file, set(map(Path, parts)), [word for word in words if word.startswith(("-I", "-D", "-isystem"))]
 
 
 def cuda_flags(builds: list[Path], scratch: Path) -> list[str] | None:
@@ -37,11 +36,6 @@ def cuda_flags(builds: list[Path], scratch: Path) -> list[str] | None:
     return None
 
 
-def stands_alone(source: Path) -> bool:
-    text = source.read_text()
-    return source.suffix == ".cu" or any(mark in text for mark in ("HWY_TARGET_INCLUDE", " main(", "CATCH_CONFIG_MAIN"))
-
-
 def tidy(source: Path, flags: list[str]) -> bool:
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(source), "--", "-std=c++20", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -51,24 +45,20 @@ def tidy(source: Path, flags: list[str]) -> bool:
 
 
 def main(builds: list[Path], scratch: Path) -> int:
-    built = compile_flags(builds)
-    # A file that these builds leave out, such as an example, is read as a test would be.
-    usual = built[ROOT / "tests/support/test.cpp"]
-    cuda = cuda_flags(builds, scratch)
     names = subprocess.check_output(["git", "ls-files", "*.cpp", "*.cu"], cwd=ROOT, text=True).splitlines()
+    unchecked = {ROOT / name for name in names}
     jobs: list[tuple[Path, list[str]]] = []
-    folders: dict[Path, list[Path]] = defaultdict(list)
-    for source in (ROOT / name for name in names):
-        if source.suffix == ".cu":
-            jobs += [(source, [*cuda, *usual])] if cuda else []
-        elif stands_alone(source):
-            jobs.append((source, [*built.get(source, usual), "-DHWY_COMPILE_ONLY_STATIC"]))
-        else:
-            folders[source.parent].append(source)
-    for number, sources in enumerate(folders.values()):
-        together = scratch / f"folder_{number}.cpp"
-        together.write_text("".join(f'#include "{source}"\n' for source in sources))
-        jobs.insert(0, (together, list(dict.fromkeys(flag for source in sources for flag in built.get(source, usual)))))
+    usual: list[str] = []
+    for file, sources, flags in translation_units(builds):
+        if sources & unchecked:
+            jobs.append((file, [*flags, "-DHWY_COMPILE_ONLY_STATIC"]))
+            unchecked -= sources
+        if ROOT / "tests/support/test.cpp" in sources:
+            usual = flags
+    # What the builds leave out, such as an example, is read as a test would be.
+    cuda = cuda_flags(builds, scratch)
+    jobs += [(source, usual) for source in unchecked if source.suffix == ".cpp"]
+    jobs += [(source, [*cuda, *usual]) for source in unchecked if source.suffix == ".cu" and cuda]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(lambda job: tidy(*job), jobs))) else 1
 

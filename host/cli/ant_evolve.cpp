@@ -24,7 +24,9 @@ void prepare_to_save(const std::filesystem::path& path, const std::vector<ant::S
   }
   control.keep_states = true;
   if (!is_first_rank()) return;
-  const auto tidy = [](const std::filesystem::path& folder) { return std::filesystem::absolute(folder / "").lexically_normal(); };
+  const auto tidy = [](const std::filesystem::path& folder) {
+    return std::filesystem::absolute(folder / "").lexically_normal();
+  };
   const bool goes_with_run = !control.out.empty() && tidy(path / "..") == tidy(control.out);  // which is checked itself
   if (!goes_with_run) require_writable(path);
 }
@@ -32,8 +34,10 @@ void prepare_to_save(const std::filesystem::path& path, const std::vector<ant::S
 void run_ant_evolve(const AntEvolveArguments& arguments) {
   const std::vector<ant::Settings> points = grid(ant::Settings(), arguments.settings.axes());
   const std::vector<ant::Trail> trails = arguments.trails.load();
-  const bool same_steps = std::ranges::all_of(points, [&](const auto& point) { return point.steps == points[0].steps; });
-  Control control = arguments.study.control("ants on " + describe(ant::with_steps(trails, points[0].steps), same_steps));
+  const bool same_steps =
+      std::ranges::all_of(points, [&](const auto& point) { return point.steps == points[0].steps; });
+  Control control =
+      arguments.study.control("ants on " + describe(ant::with_steps(trails, points[0].steps), same_steps));
   if (!arguments.save_population.empty()) prepare_to_save(arguments.save_population, points, control);
 
   const Study study = ant::evolve(trails, points, control);
@@ -55,7 +59,8 @@ void add_ant_evolve(Command parent) {
                  "  evopulse ant evolve --hidden 1,2,5 --repeats 100");
   auto& arguments = command.state<AntEvolveArguments>();
   arguments.trails.add_to(command, false);
-  command.option("--save-population", arguments.save_population, "Write the weights of the last generation", "FILE.npy");
+  command.option("--save-population", arguments.save_population, "Write the weights of the last generation",
+                 "FILE.npy");
   arguments.settings.add_to(command, ant::Settings());
   arguments.study.add_to(command);
   command.runs([&arguments] { run_ant_evolve(arguments); });

@@ -20,10 +20,7 @@ struct Benchmark {
 };
 
 const std::vector<Benchmark> kBenchmarks{
-    {"ants", bench::ants},
-    {"sweeps", bench::ant_sweeps},
-    {"graphs", bench::graphs},
-    {"np", bench::np_generations},
+    {"ants", bench::ants}, {"sweeps", bench::ant_sweeps}, {"graphs", bench::graphs}, {"np", bench::np_generations},
     // BENCHMARKS: {"ants", bench::ants}, {"graphs", bench::graphs}, {"sweeps", bench::ant_sweeps}, {"np",
     // bench::np_generations}
 };
