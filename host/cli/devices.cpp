@@ -32,6 +32,7 @@ Json devices_json(const Devices& found) {
 
 void print_devices(const Devices& found) {
   std::vector<TableRow> table;
+  table.reserve(found.gpus.size());
   for (const Gpu& gpu : found.gpus) {
     table.push_back({"cuda", fmt::format("device {}: {}, sm_{}, {} multiprocessors, {} GiB", table.size(), gpu.name,
                                          gpu.capability, gpu.multiprocessors, gpu.memory >> 30U)});

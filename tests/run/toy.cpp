@@ -57,6 +57,7 @@ class ToyWorkload final : public Workload {
 
   std::vector<Plan> plans(const Backend& /*backend*/) const override {
     std::vector<Plan> plans;
+    plans.reserve(points_.size());
     for (const Toy& toy : points_) {
       plans.push_back({.settings = {{"generations", toy.generations},
                                     {"size", toy.size},

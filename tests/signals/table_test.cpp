@@ -12,8 +12,7 @@ TEST_CASE("a table reads the same however it was saved") {
            "a;0,5;-1,25;3\nb;2;0,75;1000\n",
            "a 0,5 -1,25 3\nb 2 0,75 1000\n",
            "a,\"0,5\",\"-1,25\",3\nb,2,\"0,75\",1000\n",
-           "\xEF\xBB\xBF\"my col\",t1,t2,t3\n\"a\",0.5,\xE2\x88\x92"
-           "1.25,3\n\"b\",2,0.75,1000\n",
+           "\xEF\xBB\xBF\"my col\",t1,t2,t3\n\"a\",0.5,\u22121.25,3\n\"b\",2,0.75,1000\n",
            "sep=;\nTrial 4;;;\n;;;\nkind;t1;t2;t3\n;V;V;V\na;0.5;-1.25;3\n\n;;;\nb;2;0.75;1000\n",
            "rate,100\nt1,t2,t3,\"the\nclass\"\n0.5,-1.25,3,a\n2,0.75,1000,b\n",
            ",a,0.5,-1.25,3,,\n,b,2,0.75,1000,,\n",
@@ -110,7 +109,7 @@ TEST_CASE("a faulty table is refused with its line and the cause") {
            {rows + "1,2,x,3,4\n", "file:13: column 3: \"x\" is not a number"},
            {"1,5,x,3,4\n" + rows, "file:1: column 3: \"x\" is not a number"},
            {"k,a,b,c,d\n1,x,x,x,x\n" + rows, "file:2: column 2"},
-           {rows + "1,x,x,x,x\n" + rows, "file:13: column 2"},
+           {(rows + "1,x,x,x,x\n").append(rows), "file:13: column 2"},
            {rows + "1,2,inf,3,4\n", "is infinite"},
            {rows + "1,2,1e39,3,4\n", "too large for a 32-bit float"},
            {rows + "1,2.5,3", "file:13: the row has 3 cells, but needs 5"},

@@ -50,7 +50,7 @@ std::filesystem::path source_path(std::string_view relative) {
 }
 
 std::optional<std::filesystem::path> shared_data(std::string_view relative) {
-  const std::filesystem::path path = source_path("../shared/data") / relative;
+  std::filesystem::path path = source_path("../shared/data") / relative;
   if (std::filesystem::exists(path)) return path;
   skip(fmt::format("the checks that need ../shared/data/{}", relative));
   return std::nullopt;

@@ -38,7 +38,7 @@ ProblemFiles files_from(const Json& json) {
 }  // namespace
 
 Problem load_problem(const ProblemFiles& files) {
-  if (!(files.validation >= 0 && files.validation < 1)) {
+  if (const bool is_share = files.validation >= 0 && files.validation < 1; !is_share) {
     throw InputError(fmt::format("validation must be a share from 0 to below 1, not {}", files.validation));
   }
   if (files.validation > 0 && !files.test.empty()) throw InputError("give a test file or a validation share, not both");
