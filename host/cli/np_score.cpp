@@ -78,7 +78,7 @@ void run_np_score(const NpScoreArguments& arguments) {
     throw InputError(fmt::format("{}: {}", arguments.programs, error.what()));
   }
   const double seconds = stopwatch.seconds();
-  arguments.output.say(fmt::format("{} programs on {} signals for {} pulses, on {} ({})", jobs.size(), signals.size(),
+  arguments.output.say(fmt::format("programs: {}, signals: {}, pulses: {}, on {} ({})", jobs.size(), signals.size(),
                                    pulses, backend.name(), backend.hardware()));
   // Written by hand, since a tree of JSON values would take several times the memory of the responses.
   if (arguments.output.json) fmt::print(R"({{"backend":"{}","seconds":{},"responses":[)", backend.name(), seconds);

@@ -1,6 +1,6 @@
 #include "host/cli/read_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <evopulse/error.hpp>
 

@@ -34,7 +34,7 @@ Integer whole_number(const Json& json, std::string_view name, double low = std::
 }
 
 // A misspelt key would otherwise be a silently different program.
-void require_known_keys(const Json& object, std::initializer_list<std::string_view> keys) {
+void require_known_keys(const Json& object, const std::vector<std::string_view>& keys) {
   if (!object.is_object()) throw InputError(fmt::format("expected an object, not {}", shown(object)));
   for (const auto& item : object.items()) {
     if (std::ranges::find(keys, item.key()) == keys.end()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <type_traits>
 
 #include "kernels/matrix/tile.hpp"
 #include "kernels/portable.hpp"
@@ -14,24 +15,28 @@ namespace {
 constexpr std::size_t kSquare = 192;
 constexpr std::size_t kSlab = 192;  // sets the order of the sums: changing it changes every model's last bits
 
-// Rearranges [depth][columns] as [strip][depth][kWidth], reading in the order of memory. The last strip's spare
-// columns keep whatever they held: they reach only sums that are thrown away.
+// Rearranges [depth][columns] as [strip][depth][kWidth]. The last strip's spare columns keep whatever they held: they
+// reach only sums that are thrown away.
 template <std::size_t kWidth>
 void pack(ConstView from, std::vector<double>& to) {
   to.resize(std::max(to.size(), round_up(from.columns, kWidth) * from.rows));
+  const auto copy = [&](std::size_t first, std::size_t k, auto width) {
+    double* strip = &to[first * from.rows + k * kWidth];
+    for (std::size_t i = 0; i < width; ++i) strip[i] = from(k, first + i);
+  };
+  // Whole strips have a fixed width, which unrolls. The loops follow the order of memory.
+  constexpr std::integral_constant<std::size_t, kWidth> kWhole;
+  const std::size_t whole = from.columns - from.columns % kWidth;
   if (from.row_step < from.column_step) {
-    for (std::size_t column = 0; column < from.columns; ++column) {
-      double* lane = &to[column / kWidth * kWidth * from.rows + column % kWidth];
-      for (std::size_t k = 0; k < from.rows; ++k) lane[k * kWidth] = from(k, column);
+    for (std::size_t first = 0; first < whole; first += kWidth) {
+      for (std::size_t k = 0; k < from.rows; ++k) copy(first, k, kWhole);
     }
-    return;
-  }
-  for (std::size_t k = 0; k < from.rows; ++k) {
-    for (std::size_t first = 0; first < from.columns; first += kWidth) {
-      double* strip = &to[first * from.rows + k * kWidth];
-      for (std::size_t i = 0; i < std::min(kWidth, from.columns - first); ++i) strip[i] = from(k, first + i);
+  } else {
+    for (std::size_t k = 0; k < from.rows; ++k) {
+      for (std::size_t first = 0; first < whole; first += kWidth) copy(first, k, kWhole);
     }
   }
+  for (std::size_t k = 0; k < from.rows && whole < from.columns; ++k) copy(whole, k, from.columns - whole);
 }
 
 void add_tile(MatrixView<double> sum, const ProductTile& tile, double factor) {

@@ -1,6 +1,6 @@
 #include "host/io/signals/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

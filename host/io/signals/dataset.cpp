@@ -1,6 +1,6 @@
 #include <evopulse/dataset.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
