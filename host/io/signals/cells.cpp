@@ -1,7 +1,7 @@
 #include "host/io/signals/cells.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -105,16 +105,11 @@ std::string sample_fault(std::string_view cell, char decimal_mark) {
 
 bool is_utf8(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
-  std::string input(text);
-  std::string output(text.size() * sizeof(wchar_t), '\0');
-  char* from = input.data();
-  char* to = output.data();
-  std::size_t left = input.size();
-  std::size_t room = output.size();
-  iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
-  iconv(converter, &from, &left, &to, &room);
-  iconv_close(converter);
-  return left == 0;
+  try {
+    return !nlohmann::json(text).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
 }
 
 std::string cited(std::string_view text) {
