@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
+#include <pthread.h>
 #include <tbb/blocked_range.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -23,6 +24,13 @@ namespace {
 constexpr std::array<std::string_view, 4> kBackendNames{"auto", "cuda", "cpu", "reference"};
 constexpr int kMostThreads = 1024;
 constexpr int kTuring = 75;
+
+// A child of fork() has none of TBB's threads, and may inherit a lock that one of them held. It must not enter TBB.
+bool threads_were_lost = false;
+
+void watch_for_forks() {
+  [[maybe_unused]] static const int watching = pthread_atfork(nullptr, nullptr, [] { threads_were_lost = true; });
+}
 
 const Devices& known_gpus() {
   static const Devices found = [] {
@@ -94,15 +102,21 @@ struct Backend::Threads {
 Backend::Backend(const BackendOptions& options)
     : kind_(resolve(options)),
       device_(options.device),
-      threads_(options.threads == 0 ? tbb::info::default_concurrency() : options.threads),
-      pool_(std::make_shared<Threads>()) {
+      threads_(options.threads == 0 ? tbb::info::default_concurrency() : options.threads) {
   if (options.threads < 0 || options.threads > kMostThreads) {
     throw InputError(fmt::format("threads must be from 0 (all) to {}, not {}", kMostThreads, options.threads));
   }
-  if (threads_ > tbb::info::default_concurrency()) {
-    pool_->allowance.emplace(tbb::global_control::max_allowed_parallelism, kMostThreads);
+  if (threads_were_lost) threads_ = 1;
+  if (threads_ > 1) {
+    watch_for_forks();
+    pool_.reset(new Threads, [](Threads* threads) {
+      if (!threads_were_lost) delete threads;
+    });
+    if (threads_ > tbb::info::default_concurrency()) {
+      pool_->allowance.emplace(tbb::global_control::max_allowed_parallelism, kMostThreads);
+    }
+    pool_->arena.initialize(threads_);
   }
-  if (threads_ > 1) pool_->arena.initialize(threads_);
   if constexpr (kHaveCuda) {
     if (kind_ == BackendKind::cuda) cuda::start(device_);
   }
@@ -118,7 +132,7 @@ std::string Backend::hardware() const {
 void Backend::parallel_for(std::size_t count, std::size_t grain,
                            const std::function<void(std::size_t, std::size_t)>& body) const {
   if (count == 0) return;
-  if (threads_ == 1 || count <= std::max<std::size_t>(grain, 1)) return body(0, count);
+  if (threads_ == 1 || threads_were_lost || count <= std::max<std::size_t>(grain, 1)) return body(0, count);
   const tbb::blocked_range<std::size_t> all(0, count, std::max<std::size_t>(grain, 1));
   // Isolated, so that a thread that waits here takes up no outer work that would reuse its thread-local buffers.
   pool_->arena.execute([&] {

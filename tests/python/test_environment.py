@@ -100,9 +100,11 @@ def test_threads_share_evaluators_and_models(weights, waves, tiny):
 def test_forked_processes_work_after_the_parent_has_used_its_threads(weights):
     evaluator = ep.AntEvaluator(backend="cpu", threads=2)
     batches = [np.tile(weights, (20, 1, 1)), -np.tile(weights, (20, 1, 1))]
-    expected = list(map(evaluator.score, batches))
-    with multiprocessing.get_context("fork").Pool(2) as pool:
-        assert np.array_equal(pool.map_async(evaluator.score, batches).get(60), expected)
+    # Often, since a fork is at risk only while the parent's threads are still winding down.
+    for _ in range(10):
+        expected = list(map(evaluator.score, batches))
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert np.array_equal(pool.map_async(evaluator.score, batches).get(60), expected)
 
 
 def test_joblib_carries_operators_there_and_studies_back():
