@@ -109,7 +109,7 @@ Backend::Backend(const BackendOptions& options)
   if (threads_were_lost) threads_ = 1;
   if (threads_ > 1) {
     watch_for_forks();
-    pool_.reset(new Threads, [](Threads* threads) {
+    pool_ = std::shared_ptr<Threads>(new Threads, [](Threads* threads) {
       if (!threads_were_lost) delete threads;
     });
     if (threads_ > tbb::info::default_concurrency()) {
