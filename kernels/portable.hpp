@@ -7,6 +7,13 @@
 #define EVOPULSE_HD inline __attribute__((always_inline))
 #endif
 
+// Unrolls the next loop in a kernel.
+#ifdef __CUDA_ARCH__
+#define EVOPULSE_UNROLL _Pragma("unroll")
+#else
+#define EVOPULSE_UNROLL
+#endif
+
 namespace evopulse {
 
 template <class Count>

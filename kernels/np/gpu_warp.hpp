@@ -9,12 +9,6 @@
 
 #include "kernels/np/tiles.hpp"
 
-#ifdef __CUDA_ARCH__
-#define EVOPULSE_UNROLL _Pragma("unroll")
-#else
-#define EVOPULSE_UNROLL
-#endif
-
 #ifdef __CUDACC__
 #define EVOPULSE_OUT_OF_LINE static __host__ __device__ __noinline__
 #else

@@ -6,12 +6,6 @@
 #include "kernels/ant/breeding.hpp"
 #include "kernels/portable.hpp"
 
-#ifdef __CUDA_ARCH__
-#define EVOPULSE_UNROLL _Pragma("unroll")
-#else
-#define EVOPULSE_UNROLL
-#endif
-
 // What the GPU's two kinds of network share. Each is made from Genes, and its `step` gives a Decision.
 namespace evopulse::ant {
 
