@@ -88,11 +88,12 @@ struct ReadOptions {
   std::size_t stride = 0;             // 0: windows do not overlap
   std::optional<bool> header;         // empty: find out
   char decimal_mark = 0;              // 0: find out
-  bool keep_columns = false;          // columns that look like ids or times really are samples
+  bool keep_columns = false;          // columns that look like ids, times or a log's channels really are samples
   std::filesystem::path labels_file;  // one label for each signal, as .npy or as lines of text
   // With a schema, the result's `classes` start with the schema's, in its order and spelling: a label beyond them is
   // one that training never saw. Signals of another shape are refused, and labels become optional.
   std::optional<Schema> expected;
+  bool is_known = false;  // a stored run was trained on this file, so nothing is refused for its looks alone
 };
 
 // Reads a table (UCR or CSV), .ts, .arff or .npy file, recognised by its content. Throws InputError.

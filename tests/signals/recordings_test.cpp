@@ -1,3 +1,7 @@
+#include <cmath>
+
+#include <evopulse/random.hpp>
+
 #include "tests/signals/support.hpp"
 
 namespace evopulse::test {
@@ -27,6 +31,31 @@ TEST_CASE("a log is still recognised when a channel is left out") {
 TEST_CASE("named channels with no times are read as signals, and that is said") {
   CHECK_CONTAINS(read_text("ax,ay,az,gx,label\n" + rows_of("{2},sit")).layout.notes.at(0), "signal of length 4");
   CHECK(read_text("t1,t2,t3,t4,label\n" + rows_of("{2},sit")).layout.notes.empty());
+}
+
+TEST_CASE("a log with no header, times or ids is not taken for short signals") {
+  // Three classes in turn, with waves down the columns, and noise.
+  const auto table = [](int columns, double wave) {
+    Random random(RandomKey{1});
+    std::string text;
+    for (int row = 0; row < 300; ++row) {
+      for (int column = 0; column < columns; ++column) {
+        text += fmt::format("{:.3f},", (wave * std::sin((row * 0.2) + column)) + (row / 100) + (0.3 * random.normal()));
+      }
+      text += fmt::format("c{}\n", row / 100);
+    }
+    return text;
+  };
+  const std::string log = table(6, 1);
+  CHECK_CONTAINS(outcome(log), "each row follows on from the last");
+  CHECK_CONTAINS(outcome("ax,ay,az,gx,gy,gz,label\n" + log), "each row follows on from the last");
+  CHECK_CONTAINS(outcome(table(3, 0)), "the rows are short and their labels last long");
+  CHECK(read_text(log, {.window = 50}).size() == 6);
+  CHECK(read_text(log, {.keep_columns = true}).size() == 300);
+  CHECK(read_text(log, {.is_known = true}).size() == 300);
+  CHECK(read_text(log, trained_on(table(6, 0))).size() == 300);
+  CHECK(read_text("t1,t2,t3,t4,t5,t6,label\n" + log).size() == 300);
+  CHECK_CONTAINS(read_text(table(6, 0)).layout.notes.back(), "signal of length 6");
 }
 
 TEST_CASE("numbered channels are no samples") {

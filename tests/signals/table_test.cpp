@@ -101,6 +101,23 @@ TEST_CASE("ids and times never become samples") {
   CHECK_CONTAINS(outcome("1,70,5,9,a\n2,31,8,4,b\n3,52,3,7,a\n"), "column 1 counts the rows");
 }
 
+TEST_CASE("serial numbers with no header are no samples, however they run") {
+  for (const auto& ids : std::vector<std::vector<int>>{
+           {1, 1, 2, 2, 3, 3}, {1, 2, 3, 1, 2, 3}, {7, 1, 12, 3, 9, 15, 4, 2, 11, 6, 14, 8}}) {
+    std::string text;
+    for (int row = 0; row < std::ssize(ids); ++row) {
+      text += fmt::format("{},{},{},{},c{}\n", ids[row], row * 67 % 101, row * 31 % 53, row * 17 % 29, row % 2);
+    }
+    CHECK_CONTAINS(outcome(text), "column 1 numbers the rows");
+    CHECK(read_text(text, {.ignore_columns = {"1"}}).lengths.front() == 3);
+    CHECK(read_text(text, {.is_known = true}).lengths.front() == 4);
+  }
+  CHECK_CONTAINS(outcome("1,10,10,a\n2,10,10,a\n3,90,90,b\n4,90,90,b\n"), "column 1 numbers the rows");
+  CHECK_CONTAINS(outcome("1,0.5,0.25,a\n2,0.75,0.5,b\n"), "column 1 numbers the rows");
+  CHECK(outcome("a,1,2,3\na,2,3,4\nb,3,4,5\n") == "a: 1 2 3 | a: 2 3 4 | b: 3 4 5");
+  CHECK_CONTAINS(read_text(rows_of("{0},{2}")).layout.notes.at(0), "if it holds ids");
+}
+
 TEST_CASE("a faulty table is refused with its line and the cause") {
   const std::string rows = rows_of("{1},{2}");
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{

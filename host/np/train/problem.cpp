@@ -27,9 +27,11 @@ std::string stored_path(const std::filesystem::path& path) {
 }
 
 ProblemFiles files_from(const Json& json) {
+  ReadOptions reading = read_options_from_json(json.at("reading"));
+  reading.is_known = true;
   return {.training = json.at("training").get<std::string>(),
           .test = json.at("test").get<std::string>(),
-          .reading = read_options_from_json(json.at("reading")),
+          .reading = reading,
           .test_labels = json.at("test_labels").get<std::string>(),
           .validation = json.at("validation").get<double>(),
           .validation_seed = json.at("validation_seed").get<std::uint64_t>()};

@@ -15,6 +15,10 @@ void decide_label(const Table& table, std::size_t column) {
   table.role(column) = ColumnRole::kLabel;
   // A first column of labels with no header is what everybody expects.
   if (column > 0 || table.layout.header) table.decide(column, ColumnRole::kLabel, "holds the labels");
+  if (const Profile profile = profile_of(table.probe, column); profile.is_unique() && profile.rows >= 5) {
+    table.decide(column, ColumnRole::kLabel,
+                 "is read as labels, though no two rows share one; --ignore-columns leaves it out if it holds ids");
+  }
 }
 
 // As "t0" beside "t1", or "x" beside "y".

@@ -7,8 +7,6 @@
 namespace evopulse {
 namespace {
 
-constexpr std::size_t kFewestLoggedRows = 10;
-
 std::string_view cell_of(const Row& row, std::optional<std::size_t> column) { return column ? row[*column] : ""; }
 
 // Other ways to write a date do not sort as text.
@@ -23,60 +21,7 @@ bool is_earlier(std::string_view time, std::string_view before, char decimal_mar
   return now && then && *now < *then;
 }
 
-// The columns left out that a logger would have: one of times, and ids that last for several rows.
-struct LoggerSigns {
-  std::optional<std::size_t> time;
-  std::vector<std::size_t> ids;
-};
-
-LoggerSigns logger_signs(const Table& table) {
-  LoggerSigns signs;
-  for (const std::size_t column : table.all(ColumnRole::kIgnored)) {
-    const Profile profile = profile_of(table.probe, column);
-    const std::string& name = table.layout.columns[column].name;
-    const bool steps = is_one_of(lower_case(name), "sample index") && !profile.is_unique();
-    const bool is_time = hint_of(name) == NameHint::kTime || profile.is_clock() || steps;
-    if (!profile.comes_in_runs() && is_time) signs.time = column;
-    if (profile.comes_in_runs() && hint_of(name) == NameHint::kId) signs.ids.push_back(column);
-  }
-  return signs;
-}
-
-// Returns whether the file is a logger's. Ignoring the column that suggests so says that it is not.
-bool take_as_logger(const Table& table, std::span<const std::size_t> unwanted, bool few_channels) {
-  const auto label = table.find(ColumnRole::kLabel);
-  if (label && !profile_of(table.probe, *label).comes_in_runs()) return false;
-  LoggerSigns signs = logger_signs(table);
-  if (!signs.time && (signs.ids.empty() || !few_channels)) return false;
-  const std::size_t sign = signs.time ? *signs.time : signs.ids.front();
-  const auto is_unwanted = [&](std::size_t column) { return std::ranges::count(unwanted, column) > 0; };
-  if (is_unwanted(sign)) return false;
-  std::erase_if(signs.ids, is_unwanted);
-  if (signs.time && signs.ids.size() == 1) {
-    table.layout.row_per_sample = true;
-    table.decide(signs.ids.front(), ColumnRole::kRecording, "names the recordings, and each row is one sample");
-    table.decide(sign, ColumnRole::kTime, "holds the times");
-    return true;
-  }
-  if (table.probe.rows.size() < kFewestLoggedRows) return false;
-  table.fail(
-      "each row looks like one sample; give --recording-column or --window, or --ignore-columns {} if each row is a "
-      "signal",
-      sign + 1);
-}
-
 }  // namespace
-
-void recognise_logger(const Table& table, std::span<const std::size_t> unwanted) {
-  const std::vector<std::size_t> channels = table.all(ColumnRole::kSample);
-  const bool named_like_samples = !may_name_channel(table.layout.columns[channels.back()].name);
-  if (table.layout.row_per_sample || channels.size() > (named_like_samples ? 6U : 64U)) return;
-  if (take_as_logger(table, unwanted, channels.size() <= 3)) return;
-  if (named_like_samples || table.probe.rows.size() < kFewestLoggedRows) return;
-  table.layout.notes.push_back(fmt::format(
-      "each row is read as a signal of length {}; if a row is one sample, give --recording-column or --window",
-      channels.size()));
-}
 
 Recordings::Recordings(const Table& table, Collector& signals)
     : table_(table),

@@ -99,9 +99,10 @@ std::vector<std::size_t> guess_columns(const Table& table) {
   if (!expected && table.seeks_labels()) find_label_by_content(table);
   set_aside_text(table);
   if (!table.find(ColumnRole::kSample)) table.fail("no column is left for the samples");
-  if (!expected || expected->layout.columns.empty()) recognise_logger(table, unwanted);
+  const bool may_be_log = (!expected || expected->layout.columns.empty()) && recognise_logger(table, unwanted);
   use_repeating_ids(table, ids);
-  if (!table.layout.keep_columns) refuse_strays(table);
+  if (table.has_doubts()) refuse_strays(table);
+  if (may_be_log) doubt_bare_log(table);
   return table.all(ColumnRole::kSample);
 }
 

@@ -87,6 +87,32 @@ std::string_view inner_oddity(const Profile& profile, const Background& backgrou
   return is_vast(profile, background) ? "is far larger than the other samples" : "";
 }
 
+// As 1, 2, 3 or 1, 1, 2, 2, which may start again, or most of the numbers from 1 on in any order.
+bool holds_serial_numbers(const Probe& probe, std::size_t column, const Profile& profile) {
+  constexpr std::size_t kFewestShuffled = 12;
+  if (profile.fractions > 0 || (profile.least != 0 && profile.least != 1) || 4 * profile.gaps > profile.rows)
+    return false;
+  if (profile.is_unique() && profile.rows >= kFewestShuffled && profile.most <= 2.0 * static_cast<double>(profile.rows))
+    return true;
+  double last = profile.least - 1;
+  for (const Row& row : probe.rows) {
+    const double number = parse_number(row[column], probe.decimal_mark).value_or(last + 1);
+    if (number != last && number != last + 1 && number != profile.least) return false;
+    last = number;
+  }
+  return profile.distinct >= std::min<std::size_t>(profile.rows, 3);
+}
+
+// With no header to name it, the first column of samples may number the rows, unless the next is as small and whole.
+bool leads_with_ids(const Table& table, const std::vector<std::size_t>& samples, const Profile& profile) {
+  const bool length_is_settled = table.options.expected && table.options.expected->length > 0;
+  if (table.layout.header || table.layout.row_per_sample || length_is_settled) return false;
+  const Profile next = profile_of(table.probe, samples[1]);
+  const bool is_unlike =
+      next.fractions > 0 || (profile.rows > 2 && (next.least < 0 || next.most > 4 * (profile.most + 1)));
+  return is_unlike && holds_serial_numbers(table.probe, samples[0], profile);
+}
+
 std::vector<std::size_t> suspects_among(const Table& table, const std::vector<std::size_t>& samples) {
   constexpr std::size_t kFewestWithInner = 12;
   if (table.layout.row_per_sample) return table.outer_samples();
@@ -187,9 +213,10 @@ void refuse_strays(const Table& table) {
     const Profile profile = profile_of(table.probe, column);
     if (profile.distinct < 2 || profile.words > 0) continue;
     const bool is_outermost = column == samples.front() || column == samples.back();
-    const std::string_view why = table.layout.row_per_sample ? channel_oddity(profile, others)
-                                 : is_outermost              ? sample_oddity(profile, others, table.probe.like_archive)
-                                                             : inner_oddity(profile, others);
+    std::string_view why = table.layout.row_per_sample ? channel_oddity(profile, others)
+                           : is_outermost              ? sample_oddity(profile, others, table.probe.like_archive)
+                                                       : inner_oddity(profile, others);
+    if (why.empty() && column == samples.front() && leads_with_ids(table, samples, profile)) why = "numbers the rows";
     if (why.empty()) continue;
     table.fail(
         "{} {}, so it may hold ids or times; give --ignore-columns {}, another role such as "

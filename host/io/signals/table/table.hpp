@@ -26,6 +26,9 @@ struct Table {
 
   bool seeks_labels() const;
 
+  // Whether to refuse what merely looks like ids, times or a log.
+  bool has_doubts() const { return !layout.keep_columns && !options.is_known; }
+
   // The sample columns near either end, where labels, ids and times stand.
   std::vector<std::size_t> outer_samples() const;
 
@@ -65,9 +68,11 @@ void refuse_strays(const Table& table);
 // One subject's signals would otherwise leak across a split, and windows would run from one subject into the next.
 void use_repeating_ids(const Table& table, std::vector<std::size_t> ids);
 
-// recordings.cpp: a logger's file would otherwise pass for many signals, each as long as the logger has channels.
-// `unwanted` holds the columns that the user left out.
-void recognise_logger(const Table& table, std::span<const std::size_t> unwanted);
+// loggers.cpp: a logger's file would otherwise pass for many signals, each as long as the logger has channels.
+// `unwanted` holds the columns that the user left out. Returns whether it may still be a log, with no times or ids.
+bool recognise_logger(const Table& table, std::span<const std::size_t> unwanted);
+// Refuses such a file if its numbers behave like a log's.
+void doubt_bare_log(const Table& table);
 
 // expected.cpp: holding a table to the training file's columns.
 bool shares_names(const Table& table);
