@@ -1,89 +1,51 @@
 #include "kernels/matrix/matrix.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <type_traits>
 
+#include "kernels/line_buffer.hpp"
 #include "kernels/matrix/tile.hpp"
 #include "kernels/portable.hpp"
 
 namespace evopulse {
 namespace {
 
-// A task is one square of the result. Its operands are packed a slab at a time, to stay in the second-level cache.
-constexpr std::size_t kSquare = 192;
-constexpr std::size_t kSlab = 192;  // sets the order of the sums: changing it changes every model's last bits
+// The operands are packed a few slabs at a time, once for all threads. A task then takes one square of the result.
+constexpr std::size_t kPanelDepth = 2 * kSlab;
+constexpr std::size_t kSquare = 96;
 
-// Rearranges [depth][columns] as [strip][depth][kWidth]. The last strip's spare columns keep whatever they held: they
-// reach only sums that are thrown away.
-template <std::size_t kWidth>
-void pack(ConstView from, std::vector<double>& to) {
-  to.resize(std::max(to.size(), round_up(from.columns, kWidth) * from.rows));
-  const auto copy = [&](std::size_t first, std::size_t k, auto width) {
-    double* strip = &to[first * from.rows + k * kWidth];
-    for (std::size_t i = 0; i < width; ++i) strip[i] = from(k, first + i);
-  };
-  // Whole strips have a fixed width, which unrolls. The loops follow the order of memory.
-  constexpr std::integral_constant<std::size_t, kWidth> kWhole;
-  const std::size_t whole = from.columns - from.columns % kWidth;
-  if (from.row_step < from.column_step) {
-    for (std::size_t first = 0; first < whole; first += kWidth) {
-      for (std::size_t k = 0; k < from.rows; ++k) copy(first, k, kWhole);
-    }
-  } else {
-    for (std::size_t k = 0; k < from.rows; ++k) {
-      for (std::size_t first = 0; first < whole; first += kWidth) copy(first, k, kWhole);
-    }
-  }
-  for (std::size_t k = 0; k < from.rows && whole < from.columns; ++k) copy(whole, k, from.columns - whole);
+// How many items, of so many numbers each, make a task that is worth another thread's while.
+std::size_t grain_for(std::size_t numbers) { return divide_up<std::size_t>(1U << 15U, numbers + 1); }
+
+Panel packed(const Backend& backend, ConstView operand, std::size_t begin, LineBuffer<double>& buffer) {
+  const std::size_t depth = std::min(kPanelDepth, operand.columns - begin);
+  const std::size_t tiles = divide_up(operand.rows, kTileWidth);
+  const Panel panel{buffer.reserve(tiles * kTileWidth * depth), begin, begin + depth, operand.part};
+  backend.parallel_for(tiles, grain_for(kTileWidth * depth), [&](std::size_t first, std::size_t end) {
+    pack_rows(operand, first * kTileWidth, end * kTileWidth, panel);
+  });
+  return panel;
 }
 
-void add_tile(MatrixView<double> sum, const ProductTile& tile, double factor) {
-  for (std::size_t row = 0; row < std::min(sum.rows, kTileRows); ++row) {
-    for (std::size_t i = 0; i < std::min(sum.columns, kTileColumns); ++i) sum(row, i) += factor * tile[row][i];
-  }
+void clear(const Backend& backend, MatrixView<double> matrix) {
+  backend.parallel_for(matrix.rows, grain_for(matrix.columns), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) std::fill_n(&matrix(row, 0), matrix.columns, 0.0);
+  });
 }
 
-void add_square(MatrixView<double> sum, ConstView a, ConstView b, double factor, bool lower) {
-  thread_local std::vector<double> packed_a;
-  thread_local std::vector<double> packed_b;
-  ProductTile tile;
-  for (std::size_t k = 0; k < a.columns; k += kSlab) {
-    const std::size_t depth = std::min(kSlab, a.columns - k);
-    pack<kTileRows>(a.transposed().block(k, 0, depth, sum.rows), packed_a);
-    pack<kTileColumns>(b.block(k, 0, depth, sum.columns), packed_b);
-    for (std::size_t column = 0; column < sum.columns; column += kTileColumns) {
-      for (std::size_t row = 0; row < sum.rows; row += kTileRows) {
-        if (lower && row + kTileRows <= column) continue;
-        multiply_tile(&packed_a[row * depth], &packed_b[column * depth], depth, tile);
-        add_tile(sum.block(row, column, sum.rows - row, sum.columns - column), tile, factor);
+void copy_transposed(const Backend& backend, ConstView from, MatrixView<double> to) {
+  backend.parallel_for(divide_up(from.rows, kStrip), grain_for(kStrip * from.columns), [&](auto begin, auto end) {
+    for (std::size_t top = begin * kStrip; top < end * kStrip; top += kStrip) {
+      for (std::size_t column = 0; column < from.columns; ++column) {
+        for (std::size_t row = top; row < std::min(top + kStrip, from.rows); ++row) to(column, row) = from(row, column);
       }
     }
-  }
+  });
 }
 
-void add_squares(const Backend& backend, MatrixView<double> sum, ConstView a, ConstView b, double factor, bool lower) {
-  if (a.columns == 0) return;
-  const std::size_t across = divide_up(sum.columns, kSquare);
-  const std::size_t squares = divide_up(sum.rows, kSquare) * across;
-  const auto add = [&](std::size_t begin, std::size_t end) {
-    for (std::size_t square = begin; square < end; ++square) {
-      const std::size_t row = square / across * kSquare;
-      const std::size_t column = square % across * kSquare;
-      if (lower && row < column) continue;
-      const std::size_t height = std::min(kSquare, sum.rows - row);
-      const std::size_t width = std::min(kSquare, sum.columns - column);
-      add_square(sum.block(row, column, height, width), a.block(row, 0, height, a.columns),
-                 b.block(0, column, b.rows, width), factor, lower && row == column);
-    }
-  };
-  if (squares == 1) return add(0, 1);
-  backend.parallel_for(squares, 1, add);
-}
-
-void clear(MatrixView<double> matrix) {
-  for (std::size_t row = 0; row < matrix.rows; ++row) std::fill_n(&matrix(row, 0), matrix.columns, 0.0);
+void set_product(const Backend& backend, MatrixView<double> result, ConstView a, ConstView b, double factor = 1) {
+  clear(backend, result);
+  add_product(backend, result, a, b, factor);
 }
 
 // Cholesky's factorisation and its inversion at once, by halves, so that nearly all the work is large products.
@@ -97,24 +59,37 @@ void invert_factor(const Backend& backend, MatrixView<double> matrix, double pen
   const auto first = matrix.block(0, 0, half, half);
   const auto corner = matrix.block(half, 0, rest, half);
   const auto second = matrix.block(half, half, rest, rest);
+  const auto spare = matrix.block(0, half, half, rest);
   invert_factor(backend, first, penalty);
-  Matrix link = product(backend, corner, first.transposed());
-  add_gram(backend, second, link, -1);
-  link = product(backend, link, first);
+  set_product(backend, spare, first.lower(), corner.transposed());
+  add_gram(backend, second, spare.transposed(), -1);
+  set_product(backend, corner, spare.transposed(), first.lower());
   invert_factor(backend, second, penalty);
-  clear(corner);
-  add_product(backend, corner, second, link, -1);
-  clear(matrix.block(0, half, half, rest));
+  copy_transposed(backend, corner, spare);
+  set_product(backend, corner, second.lower(), spare.transposed(), -1);
+  clear(backend, spare);
 }
 
 }  // namespace
 
 void add_product(const Backend& backend, MatrixView<double> sum, ConstView a, ConstView b, double factor) {
-  add_squares(backend, sum, a, b, factor, false);
+  thread_local LineBuffer<double> left_buffer;
+  thread_local LineBuffer<double> right_buffer;
+  const std::size_t across = divide_up(sum.columns, kSquare);
+  for (std::size_t depth = 0; depth < a.columns; depth += kPanelDepth) {
+    const Panel left = packed(backend, a, depth, left_buffer);
+    const Panel right = b.transposed() == a ? left : packed(backend, b.transposed(), depth, right_buffer);
+    const PanelProduct panels{sum, left, right, factor};
+    backend.parallel_for(divide_up(sum.rows, kSquare) * across, 1, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t square = begin; square < end; ++square) {
+        add_square(panels, square / across * kSquare, square % across * kSquare, kSquare);
+      }
+    });
+  }
 }
 
 void add_gram(const Backend& backend, MatrixView<double> sum, ConstView a, double factor) {
-  add_squares(backend, sum, a, a.transposed(), factor, true);
+  add_product(backend, sum.lower(), a, a.transposed(), factor);
 }
 
 Matrix product(const Backend& backend, ConstView a, ConstView b) {
@@ -126,18 +101,6 @@ Matrix product(const Backend& backend, ConstView a, ConstView b) {
 Matrix inverse_factor(const Backend& backend, Matrix gram, double penalty) {
   if (gram.rows() > 0) invert_factor(backend, gram.view(), penalty);
   return gram;
-}
-
-double dot(std::span<const double> a, std::span<const double> b) {
-  std::array<double, 8> sums{};  // independent sums, which the compiler may keep in vectors
-  const std::size_t whole = a.size() - a.size() % sums.size();
-  for (std::size_t i = 0; i < whole; i += sums.size()) {
-    for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += a[i + lane] * b[i + lane];
-  }
-  double total = 0;
-  for (std::size_t i = whole; i < a.size(); ++i) total += a[i] * b[i];
-  for (const double sum : sums) total += sum;
-  return total;
 }
 
 std::vector<double> column_squares(const Matrix& matrix) {

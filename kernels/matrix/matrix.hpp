@@ -3,12 +3,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include <evopulse/backend.hpp>
 
 namespace evopulse {
+
+// Which part of a square matrix counts. An operand must hold zeros in the rest, which a product then mostly skips.
+enum class Part : std::uint8_t { kWhole, kLower, kUpper };
 
 template <class Number>
 struct MatrixView {
@@ -17,13 +21,20 @@ struct MatrixView {
   std::size_t columns = 0;
   std::size_t row_step = 0;
   std::size_t column_step = 1;
+  Part part = Part::kWhole;
 
   Number& operator()(std::size_t row, std::size_t column) const { return data[row * row_step + column * column_step]; }
-  MatrixView transposed() const { return {data, columns, rows, column_step, row_step}; }
+  MatrixView transposed() const {
+    const Part mirrored = part == Part::kLower ? Part::kUpper : Part::kLower;
+    return {data, columns, rows, column_step, row_step, part == Part::kWhole ? part : mirrored};
+  }
+  MatrixView lower() const { return {data, rows, columns, row_step, column_step, Part::kLower}; }
   MatrixView block(std::size_t row, std::size_t column, std::size_t height, std::size_t width) const {
     return {data + row * row_step + column * column_step, height, width, row_step, column_step};
   }
-  operator MatrixView<const double>() const { return {data, rows, columns, row_step, column_step}; }
+  operator MatrixView<const double>() const { return {data, rows, columns, row_step, column_step, part}; }
+
+  friend bool operator==(const MatrixView&, const MatrixView&) = default;
 };
 using ConstView = MatrixView<const double>;
 
@@ -51,6 +62,7 @@ class Matrix {
   MatrixView<double> view() { return {values_.data(), rows_, columns_, columns_}; }
   operator ConstView() const { return {values_.data(), rows_, columns_, columns_}; }
   ConstView transposed() const { return ConstView(*this).transposed(); }
+  ConstView lower() const { return ConstView(*this).lower(); }
 
   friend bool operator==(const Matrix&, const Matrix&) = default;
 
@@ -60,7 +72,7 @@ class Matrix {
   std::vector<double> values_;
 };
 
-// sum += factor · a · b
+// sum += factor · a · b. The numbers of a row of `sum` must be neighbours.
 void add_product(const Backend& backend, MatrixView<double> sum, ConstView a, ConstView b, double factor = 1);
 
 // sum += factor · a · aᵀ, on and below the diagonal. What lies above it is left undefined.
@@ -68,7 +80,8 @@ void add_gram(const Backend& backend, MatrixView<double> sum, ConstView a, doubl
 
 Matrix product(const Backend& backend, ConstView a, ConstView b);
 
-// The lower triangular W with Wᵀ · W = (gram + penalty · I)⁻¹. It reads the lower triangle of a Gram matrix.
+// The lower triangular W with Wᵀ · W = (gram + penalty · I)⁻¹. It reads the lower triangle of a Gram matrix, and works
+// in that matrix's own memory.
 Matrix inverse_factor(const Backend& backend, Matrix gram, double penalty);
 
 double dot(std::span<const double> a, std::span<const double> b);

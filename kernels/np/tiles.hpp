@@ -5,14 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <new>
 #include <span>
 #include <vector>
 
 #include <evopulse/backend.hpp>
 #include <evopulse/np/signals.hpp>
 
+#include "kernels/line_buffer.hpp"
 #include "kernels/portable.hpp"
 
 namespace evopulse::np {
@@ -57,33 +56,6 @@ struct TileLayout {
 
 // Prefix sums treble a set's size, and pay where a few channels are read many times over shifting ranges.
 inline bool keeps_sums(std::size_t samples, bool derived) { return !derived && samples <= (std::size_t{1} << 26U); }
-
-// Uninitialised host memory, aligned to cache lines, that only grows.
-template <class Item>
-class LineBuffer {
- public:
-  Item* data() const { return items_.get(); }
-  std::size_t capacity() const { return capacity_; }
-
-  // Growing loses the contents.
-  Item* reserve(std::size_t count) {
-    if (count > capacity_) {
-      items_.reset();
-      capacity_ = 0;
-      items_.reset(static_cast<Item*>(::operator new(count * sizeof(Item), kAlignment)));
-      capacity_ = count;
-    }
-    return data();
-  }
-
- private:
-  static constexpr std::align_val_t kAlignment{64};
-  struct Free {
-    void operator()(Item* items) const { ::operator delete(items, kAlignment); }
-  };
-  std::unique_ptr<Item, Free> items_;
-  std::size_t capacity_ = 0;
-};
 
 // One channel of the signals of one tile, as [position][lane], with zeros past each signal's end.
 void fill_tile(const Signals& signals, std::size_t channel, std::size_t tile, int rows, Sample* samples);

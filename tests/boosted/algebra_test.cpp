@@ -69,7 +69,7 @@ TEST_CASE("products match plain loops at awkward sizes") {
 
 TEST_CASE("the inverse factor inverts, with the same bits on every SIMD target and thread count") {
   const Backend backend = on_threads(1);
-  const Matrix taps = TapScaling().add(random_matrix(401, 300, 3));
+  const Matrix taps = TapScaling().add(backend, random_matrix(401, 300, 3));
   Matrix lower(401, 401);
   add_gram(backend, lower.view(), taps);
   const Matrix factor = inverse_factor(backend, lower, 2);
@@ -132,8 +132,8 @@ TEST_CASE("solving for the signals or for the taps gives one read-out") {
 TEST_CASE("a ridge grown by blocks equals one fitted at once, and selection foresees each gain") {
   constexpr double kPenalty = 3;
   const Backend backend = on_threads(1);
-  const Matrix taps = TapScaling().add(random_matrix(12, 40, 8));
-  Matrix targets = TapScaling().add(random_matrix(40, 3, 9));
+  const Matrix taps = TapScaling().add(backend, random_matrix(12, 40, 8));
+  Matrix targets = TapScaling().add(backend, random_matrix(40, 3, 9));
   centre_columns(targets);
   GrowingRidge ridge(backend, targets, kPenalty);
   const auto loss = [&] { return sum_of_squares(ridge.residuals()) + kPenalty * sum_of_squares(ridge.weights()); };

@@ -98,7 +98,7 @@ TEST_CASE("signals beyond the rounds' sample still shape the read-out") {
   const Matrix taps = measure_taps(backend, booster->sections()[0], all.signals, blueprint.rules.pulses);
   const Weights weights = booster->final_weights();
   TapScaling of_all;
-  of_all.add(taps);
+  of_all.add(backend, taps);
   CHECK(weights.means == of_all.means);
   CHECK(weights.means != booster->round_weights().means);
 

@@ -91,7 +91,7 @@ class Distiller final : public Builder {
     const std::vector<std::int32_t> classes = draw_classes(random);
     const Round round{bank, evolving_, ridge_.residuals(), classes, channels.size(), key};
     const Section evolved{channels, search_.evolve(round, kKeptOfPool)};
-    ForwardSelection selection(backend_, ridge_, TapScaling().add(measure(evolved)));
+    ForwardSelection selection(backend_, ridge_, TapScaling().add(backend_, measure(evolved)));
     std::vector<Candidate> candidates = candidates_of(evolved.programs);
 
     Section section;
@@ -104,7 +104,7 @@ class Distiller final : public Builder {
   }
 
   Standing add(Section section) override {
-    ridge_.add(scaling_.add(measure(sections_.emplace_back(std::move(section)))));
+    ridge_.add(scaling_.add(backend_, measure(sections_.emplace_back(std::move(section)))));
     return {accuracy_of(scores_, ridge_.residuals(), lessons_.labels), sum_of_squares(ridge_.residuals()) / variation_};
   }
 

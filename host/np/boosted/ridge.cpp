@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -19,6 +20,12 @@ double scale_for(double variance) { return 1 / std::sqrt(std::max(variance, 0.0)
 // Taps are whole numbers, so their sum is exact in any order.
 double sum_of(std::span<const double> taps) { return std::reduce(taps.begin(), taps.end()); }
 
+void for_each_row(const Backend& backend, const Matrix& matrix, const std::function<void(std::size_t)>& work) {
+  backend.parallel_for(matrix.rows(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) work(row);
+  });
+}
+
 void scale_rows(Matrix& matrix, std::span<const double> scales) {
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
     for (double& value : matrix.row(row)) value *= scales[row];
@@ -27,14 +34,17 @@ void scale_rows(Matrix& matrix, std::span<const double> scales) {
 
 }  // namespace
 
-Matrix TapScaling::add(Matrix taps) {
+Matrix TapScaling::add(const Backend& backend, Matrix taps) {
   const auto signals = static_cast<double>(taps.columns());
-  for (std::size_t tap = 0; tap < taps.rows(); ++tap) {
+  const std::size_t known = means.size();
+  means.resize(known + taps.rows());
+  scales.resize(means.size());
+  for_each_row(backend, taps, [&](std::size_t tap) {
     const std::span<double> row = taps.row(tap);
-    const double mean = means.emplace_back(sum_of(row) / signals);
-    const double scale = scales.emplace_back(scale_for(dot(row, row) / signals - mean * mean));
-    for (double& value : row) value = (value - mean) * scale;
-  }
+    const double mean = means[known + tap] = sum_of(row) / signals;
+    scales[known + tap] = scale_for(dot(row, row) / signals - mean * mean);
+    for (double& value : row) value = scaled(known + tap, value);
+  });
   return taps;
 }
 
@@ -61,15 +71,17 @@ DualRidge::DualRidge(const Backend& backend, Matrix targets)
       biases_(centre_columns(targets_)),
       gram_(targets_.rows(), targets_.rows()) {}
 
-const Matrix& DualRidge::add(Matrix taps) {
-  add_gram(backend_, gram_.view(), blocks_.emplace_back(scaling_.add(std::move(taps))).transposed());
-  return blocks_.back();
+Matrix DualRidge::add(Matrix taps) {
+  blocks_.emplace_back(taps.values().begin(), taps.values().end());
+  taps = scaling_.add(backend_, std::move(taps));
+  add_gram(backend_, gram_.view(), taps.transposed());
+  return taps;
 }
 
 DualRidge::Fit DualRidge::fit(double penalty) const {
   const double lambda = penalty * static_cast<double>(std::max<std::size_t>(scaling_.means.size(), 1));
   const Matrix factor = inverse_factor(backend_, gram_, lambda);
-  Fit fit{.coefficients = product(backend_, factor.transposed(), product(backend_, factor, targets_))};
+  Fit fit{.coefficients = product(backend_, factor.lower().transposed(), product(backend_, factor.lower(), targets_))};
 
   // With H = (gram + lambda)⁻¹, signal i's held-out residual is its coefficient over H(i, i), less the bias's part.
   std::vector<double> leverages = column_squares(factor);
@@ -82,7 +94,16 @@ DualRidge::Fit DualRidge::fit(double penalty) const {
 
 Weights DualRidge::weights(const Matrix& coefficients) const {
   Matrix weights;
-  for (const Matrix& block : blocks_) weights.append(product(backend_, block, coefficients));
+  const std::size_t signals = gram_.rows();
+  for (const std::vector<float>& block : blocks_) {
+    Matrix taps(block.size() / signals, signals);
+    for_each_row(backend_, taps, [&](std::size_t tap) {
+      for (std::size_t signal = 0; signal < signals; ++signal) {
+        taps(tap, signal) = scaling_.scaled(weights.rows() + tap, block[(tap * signals) + signal]);
+      }
+    });
+    weights.append(product(backend_, taps, coefficients));
+  }
   return scaling_.unscale(std::move(weights), biases_);
 }
 
@@ -105,7 +126,7 @@ PrimalRidge::PrimalRidge(const Backend& backend, std::size_t taps, std::size_t c
 void PrimalRidge::add(const Matrix& taps, const Matrix& targets) {
   add_gram(backend_, gram_.view(), taps);
   add_product(backend_, cross_.view(), taps, targets);
-  for (std::size_t tap = 0; tap < taps.rows(); ++tap) tap_sums_[tap] += sum_of(taps.row(tap));
+  for_each_row(backend_, taps, [&](std::size_t tap) { tap_sums_[tap] += sum_of(taps.row(tap)); });
   for (std::size_t signal = 0; signal < targets.rows(); ++signal) {
     for (std::size_t c = 0; c < targets.columns(); ++c) target_sums_[c] += targets(signal, c);
   }
@@ -114,31 +135,39 @@ void PrimalRidge::add(const Matrix& taps, const Matrix& targets) {
 }
 
 TapScaling PrimalRidge::centre_and_scale() {
-  std::vector<double> means;
-  std::vector<double> scales;
+  TapScaling scaling;
   for (std::size_t tap = 0; tap < gram_.rows(); ++tap) {
-    const double mean = means.emplace_back(tap_sums_[tap] / signals_);
-    const double scale = scales.emplace_back(scale_for(gram_(tap, tap) / signals_ - mean * mean));
+    const double mean = scaling.means.emplace_back(tap_sums_[tap] / signals_);
+    scaling.scales.push_back(scale_for(gram_(tap, tap) / signals_ - mean * mean));
+  }
+  for_each_row(backend_, gram_, [&](std::size_t tap) {
+    const double mean = scaling.means[tap];
+    const double scale = scaling.scales[tap];
     for (std::size_t other = 0; other <= tap; ++other) {
-      gram_(tap, other) = (gram_(tap, other) - mean * tap_sums_[other]) * scale * scales[other];
+      gram_(tap, other) = (gram_(tap, other) - mean * tap_sums_[other]) * scale * scaling.scales[other];
     }
     for (std::size_t c = 0; c < cross_.columns(); ++c)
       cross_(tap, c) = (cross_(tap, c) - mean * target_sums_[c]) * scale;
-  }
+  });
   target_squares_ -= dot(target_sums_, target_sums_) / signals_;
-  return {std::move(means), std::move(scales)};
+  return scaling;
 }
 
 Weights PrimalRidge::best_weights() && {
   const TapScaling scaling = centre_and_scale();
+  // Each factor takes the Gram matrix's place, so only its triangle is held besides.
+  std::vector<std::vector<double>> triangle(gram_.rows());
+  for_each_row(backend_, gram_, [&](std::size_t tap) { triangle[tap].assign(&gram_(tap, 0), &gram_(tap, tap) + 1); });
+  Matrix factor = std::move(gram_);
   Matrix best;
-  const auto taps = static_cast<double>(gram_.rows());
+  const auto taps = static_cast<double>(factor.rows());
   double least = kInfinity;
   for (const double penalty : kPenalties) {
     const double lambda = penalty * taps;
-    const Matrix factor = inverse_factor(backend_, gram_, lambda);
-    const Matrix projected = product(backend_, factor, cross_);
-    Matrix weights = product(backend_, factor.transposed(), projected);
+    for_each_row(backend_, factor, [&](std::size_t tap) { std::ranges::copy(triangle[tap], &factor(tap, 0)); });
+    factor = inverse_factor(backend_, std::move(factor), lambda);
+    const Matrix projected = product(backend_, factor.lower(), cross_);
+    Matrix weights = product(backend_, factor.lower().transposed(), projected);
     const double residual = target_squares_ - sum_of_squares(projected) - lambda * sum_of_squares(weights);
     const double freedom = signals_ - 1 - taps + lambda * sum_of_squares(factor);
     const double error = residual / (freedom * freedom);

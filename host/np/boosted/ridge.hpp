@@ -24,7 +24,8 @@ struct TapScaling {
   std::vector<double> scales;
 
   // Scales these taps, which follow the ones that it has.
-  Matrix add(Matrix taps);
+  Matrix add(const Backend& backend, Matrix taps);
+  double scaled(std::size_t tap, double value) const { return (value - means[tap]) * scales[tap]; }
   // From the weights of the scaled taps.
   Weights unscale(Matrix weights, std::vector<double> biases) const;
 };
@@ -46,7 +47,7 @@ class DualRidge {
   DualRidge(const Backend& backend, Matrix targets);
 
   // Returns them as scaled.
-  const Matrix& add(Matrix taps);
+  Matrix add(Matrix taps);
   Fit fit(double penalty) const;
   Weights weights(const Matrix& coefficients) const;
   // With the penalty whose held-out residuals are least.
@@ -58,7 +59,7 @@ class DualRidge {
   std::vector<double> biases_;
   Matrix gram_;
   TapScaling scaling_;
-  std::vector<Matrix> blocks_;
+  std::vector<std::vector<float>> blocks_;  // as they came: whole numbers, which floats hold in half the room
 };
 
 // For more signals than taps: signals arrive in blocks and are not kept.

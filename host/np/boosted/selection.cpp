@@ -22,7 +22,7 @@ void GrowingRidge::add(const Matrix& taps) {
 
   Matrix novel = taps;
   add_product(backend_, novel.view(), links, basis_, -1);
-  novel = product(backend_, factor, novel);
+  novel = product(backend_, factor.lower(), novel);
   const Matrix projections = product(backend_, novel, targets_);
   add_product(backend_, residuals_.view(), novel.transposed(), projections, -1);
   basis_.append(novel);
