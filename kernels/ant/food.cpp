@@ -14,13 +14,13 @@ int wrapped_distance(int from, int to, int size) { return std::min(std::abs(to -
 bool fits(std::span<const std::uint16_t> cells, int offset, const FoodHash& hash) {
   return std::ranges::all_of(cells, [&](int cell) {
     const int slot = (cell + offset) % FoodHash::kSlots;
-    return slot < hash.slots && hash.owners.bytes[slot] == 0;
+    return slot < hash.slots && (hash.taken[slot / FoodHash::kSlotsPerWord] >> slot % FoodHash::kSlotsPerWord & 1) == 0;
   });
 }
 
 // First fit, which wastes little when the fullest segments go first.
 bool place_segments(const Segments& fullest_first, FoodHash& hash) {
-  hash.owners = {};
+  hash.taken = {};
   for (const auto& cells : fullest_first) {
     if (cells.empty()) break;
     int first_slot = 0;
@@ -29,7 +29,11 @@ bool place_segments(const Segments& fullest_first, FoodHash& hash) {
     if (first_slot == hash.slots) return false;
     const int segment = cells[0] >> hash.shift;
     hash.offsets.set(segment, offset());
-    for (const int cell : cells) hash.owners.set((cell + offset()) % FoodHash::kSlots, 1 + segment);
+    for (const int cell : cells) {
+      const int slot = (cell + offset()) % FoodHash::kSlots;
+      hash.owners.set(slot, segment);
+      hash.taken[slot / FoodHash::kSlotsPerWord] |= 1U << slot % FoodHash::kSlotsPerWord;
+    }
   }
   return true;
 }

@@ -39,7 +39,8 @@ struct FoodHash {
   };
 
   Table offsets{};
-  Table owners{};  // 1 + the segment, or 0
+  Table owners{};
+  std::array<std::uint16_t, kSlots / kSlotsPerWord> taken{};  // a bit for each slot that has an owner
   int shift = 0;
   int slots = 0;  // those in use come first, and fill whole words
 };

@@ -1,20 +1,21 @@
 // Two ways to keep the food of one vector of ants. Read once for each SIMD target, inside its namespace.
-// In `eat_and_look`, the flagged ants eat what they last saw, and those that now face food are flagged in `found`.
+// In `eat_and_look`, the ants that moved forward eat what they last saw, and then all sense the cell that they face.
 
 // Any trail, looked up ant by ant. That is no slower than the processor's own gathers.
 class ListedFood {
  public:
+  static int row_pitch(const Course& /*course*/) { return 1; }
+
   void start(const Course& course, std::uint32_t* larders) {
-    numbers_ = course.numbers.of_cell.data();
-    width_ = course.width;
     words_ = Larder::words_for(course.numbers.count);
     larders_ = larders;
     scores_.fill(0);
   }
 
-  HWY_INLINE void eat_and_look(Vector eating, const Places& places, std::int16_t* found) {
+  HWY_INLINE void eat_and_look(const Course& course, const Places& places, Nerves& nerves) {
+    const Mask eats = hn::And(nerves.food_ahead, hn::Eq(nerves.swing, hn::Zero(kAnts)));
     std::uint64_t eaters = 0;
-    hn::StoreMaskBits(kAnts, hn::MaskFromVec(eating), reinterpret_cast<std::uint8_t*>(&eaters));
+    hn::StoreMaskBits(kAnts, eats, reinterpret_cast<std::uint8_t*>(&eaters));
     for (; eaters != 0; eaters &= eaters - 1) {
       const int lane = std::countr_zero(eaters);
       larder(lane).eat(seen_[lane]);
@@ -22,21 +23,24 @@ class ListedFood {
     }
     HWY_ALIGN std::int16_t xs[kLanes];
     HWY_ALIGN std::int16_t ys[kLanes];
-    hn::Store(places.ahead_x, kAnts, xs);
-    hn::Store(places.ahead_y, kAnts, ys);
+    hn::Store(places.x, kAnts, xs);
+    hn::Store(places.y, kAnts, ys);
     // In separate loops, the compiler vectorises all but the loads.
     std::array<std::uint32_t, kLanes> cells;
     std::array<std::uint32_t, kLanes> words;
-    for (int lane = 0; lane < kLanes; ++lane) cells[lane] = (ys[lane] * width_) + xs[lane];
+    for (int lane = 0; lane < kLanes; ++lane) cells[lane] = (ys[lane] * course.width) + xs[lane];
+#pragma GCC unroll 8
     for (int lane = 0; lane < kLanes; ++lane) {
-      const std::uint32_t food = numbers_[cells[lane]];
+      const std::uint32_t food = course.numbers.of_cell[cells[lane]];
       words[lane] = larder(lane).word_of(food);
       seen_[lane] = food;
     }
-    for (int lane = 0; lane < kLanes; ++lane) found[lane] = -static_cast<int>(Larder::has(words[lane], seen_[lane]));
+    HWY_ALIGN std::int16_t has[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) has[lane] = -static_cast<int>(Larder::has(words[lane], seen_[lane]));
+    nerves.food_ahead = hn::MaskFromVec(hn::Load(kAnts, has));
   }
 
-  void finish(std::int32_t* scores) {
+  void finish(const Course& /*course*/, std::int32_t* scores) {
     for (int lane = 0; lane < kLanes; ++lane) {
       scores[lane] += scores_[lane];
       larder(lane).clear();
@@ -46,9 +50,7 @@ class ListedFood {
  private:
   Larder larder(int lane) const { return {larders_ + lane, kLanes, words_}; }
 
-  const std::uint32_t* numbers_;
   std::uint32_t* larders_;
-  int width_;
   std::uint32_t words_;
   std::array<std::uint32_t, kLanes> seen_;
   std::array<std::int32_t, kLanes> scores_;
@@ -69,7 +71,6 @@ HWY_INLINE Vector look_up(const FoodHash::Table& table, int size, Vector index) 
   return entry;
 #else
   // Sixteen entries at a time. Adding 0x70 sets the top bit of any index beyond them, which then picks 0.
-  constexpr hn::Repartition<std::uint8_t, decltype(kAnts)> kBytes;
   auto rest = hn::BitCast(kBytes, index);
   auto entry = hn::Zero(kBytes);
   for (int first = 0; first < size; first += 16, rest = hn::Sub(rest, hn::Set(kBytes, 16))) {
@@ -80,60 +81,69 @@ HWY_INLINE Vector look_up(const FoodHash::Table& table, int size, Vector index) 
 #endif
 }
 
-// 1 << (index % 16), since only AVX-512 shifts 16-bit lanes by different amounts.
-HWY_INLINE Vector bit_of(Vector index) {
+// Clears the bit `eaten` of each ant's words, and then tests the bit `sought`. Either may lie beyond the words.
+HWY_INLINE Mask clear_and_test(Vector* words, int count, Vector eaten, Vector sought) {
+  Vector hit = hn::Zero(kAnts);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return hn::Shl(splat(1), hn::And(index, splat(15)));
+  // A shift by 16 or more, or by less than 0, gives 0.
+  for (int at = 0; at < count; ++at) {
+    words[at] = hn::AndNot(Vector{_mm512_sllv_epi16(splat(1).raw, eaten.raw)}, words[at]);
+    hit = hn::Or(hit, Vector{_mm512_srlv_epi16(words[at].raw, sought.raw)});
+    eaten = hn::Sub(eaten, splat(FoodHash::kSlotsPerWord));
+    sought = hn::Sub(sought, splat(FoodHash::kSlotsPerWord));
+  }
+  return hn::TestBit(hit, splat(1));
 #else
-  alignas(16) static constexpr std::int16_t kPowers[8] = {0x0201, 0x0804, 0x2010, -0x7fc0};  // 8 bytes, then 8 zeros
-  const Vector both_bytes = hn::Xor(hn::Mul(hn::And(index, splat(15)), splat(0x0101)), splat(0x0800));
-  return hn::TableLookupBytes(hn::LoadDup128(kAnts, kPowers), both_bytes);
+  const auto bit_of = [](Vector index) HWY_ATTR {
+    alignas(16) static constexpr std::int16_t kPowers[8] = {0x0201, 0x0804, 0x2010, -0x7fc0};  // 8 bytes, then 8 zeros
+    const Vector both_bytes = hn::Xor(hn::Mul(hn::And(index, splat(15)), splat(0x0101)), splat(0x0800));
+    return hn::TableLookupBytes(hn::LoadDup128(kAnts, kPowers), both_bytes);
+  };
+  const Vector bite = bit_of(eaten);
+  for (int at = 0; at < count; ++at) {
+    words[at] = hn::AndNot(hn::IfThenElseZero(hn::Eq(hn::ShiftRight<4>(eaten), splat(at)), bite), words[at]);
+    hit = add_if(hn::Eq(hn::ShiftRight<4>(sought), splat(at)), hit, words[at]);
+  }
+  return hn::TestBit(hit, bit_of(sought));
 #endif
 }
 
 // A sparse trail, with no gathers and no branches: shuffles find the food's slot, and a few vectors hold its bit.
+template <int kWords>
 class HashedFood {
  public:
+  static int row_pitch(const Course& course) { return course.width; }
+
   void start(const Course& course, std::uint32_t* /*larders*/) {
-    hash_ = &*course.hash;
-    width_ = splat(course.width);
-    seen_word_ = seen_bit_ = scores_ = hn::Zero(kAnts);
-    for (Vector& word : eaten_) word = hn::Zero(kAnts);
+    seen_ = hn::Zero(kAnts);
+    for (int at = 0; at < kWords; ++at) uneaten_[at] = splat(course.hash->taken[at]);
   }
 
-  HWY_INLINE void eat_and_look(Vector eating, const Places& places, std::int16_t* found) {
-    const FoodHash& hash = *hash_;
-    const int slots = hash.slots;
-    const Vector cell = hn::Add(hn::Mul(places.ahead_y, width_), places.ahead_x);
+  HWY_INLINE void eat_and_look(const Course& course, const Places& places, Nerves& nerves) {
+    const FoodHash& hash = *course.hash;
+    const Vector cell = hn::Add(places.y, places.x);
     const Vector segment = hn::ShiftRightSame(cell, hash.shift);
     const Vector offset = look_up(hash.offsets, FoodHash::kSegments, segment);
     const Vector slot = hn::And(hn::Add(cell, offset), splat(FoodHash::kSlots - 1));
-    const Mask is_owned = hn::Eq(look_up(hash.owners, slots, slot), hn::Add(segment, splat(1)));
-    const Mask is_food = hn::And(is_owned, hn::Lt(slot, splat(slots)));
-
-    const Vector word = hn::ShiftRight<4>(slot);
-    const Vector last_word = seen_word_;
-    const Vector bite = hn::And(eating, seen_bit_);
-    Vector gone = hn::Zero(kAnts);
-    for (int at = 0; at < slots / FoodHash::kSlotsPerWord; ++at) {
-      eaten_[at] = add_if(hn::Eq(last_word, splat(at)), eaten_[at], bite);
-      gone = add_if(hn::Eq(word, splat(at)), gone, eaten_[at]);
-    }
-    seen_word_ = word;
-    seen_bit_ = bit_of(slot);
-    scores_ = hn::Sub(scores_, eating);
-    hn::Store(hn::VecFromMask(kAnts, hn::And(is_food, hn::Eq(hn::And(gone, seen_bit_), hn::Zero(kAnts)))), kAnts,
-              found);
+    const Vector owner = look_up(hash.owners, kWords * FoodHash::kSlotsPerWord, slot);
+    // Another segment's slot, like any swing but that of a move forward, leads beyond the last word.
+    const Vector eaten = hn::Or(seen_, nerves.swing);
+    seen_ = hn::Or(slot, hn::ShiftLeft<8>(hn::Xor(owner, segment)));
+    nerves.food_ahead = clear_and_test(uneaten_, kWords, eaten, seen_);
   }
 
-  void finish(std::int32_t* scores) const {
-    HWY_ALIGN std::int16_t eaten[kLanes];
-    hn::Store(scores_, kAnts, eaten);
-    for (int lane = 0; lane < kLanes; ++lane) scores[lane] += eaten[lane];
+  void finish(const Course& course, std::int32_t* scores) const {
+    auto total = hn::Zero(kUnsignedAnts);
+    for (int at = 0; at < kWords; ++at) {
+      const Vector eaten = hn::Xor(uneaten_[at], splat(course.hash->taken[at]));
+      total = hn::Add(total, hn::PopulationCount(hn::BitCast(kUnsignedAnts, eaten)));
+    }
+    HWY_ALIGN std::uint16_t counts[kLanes];
+    hn::Store(total, kUnsignedAnts, counts);
+    for (int lane = 0; lane < kLanes; ++lane) scores[lane] += counts[lane];
   }
 
  private:
-  Vector width_, seen_word_, seen_bit_, scores_;
-  Vector eaten_[FoodHash::kSlots / FoodHash::kSlotsPerWord];
-  const FoodHash* hash_;
+  Vector seen_;
+  Vector uneaten_[kWords];
 };

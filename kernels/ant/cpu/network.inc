@@ -1,34 +1,26 @@
 // The networks of one vector of ants, in 16-bit lanes. Read once for each SIMD target, inside its namespace.
 
-constexpr hn::ScalableTag<std::int16_t> kAnts;
-constexpr int kLanes = hn::MaxLanes(kAnts);
-using Vector = hn::Vec<decltype(kAnts)>;
-using Mask = hn::Mask<decltype(kAnts)>;
-
-// What passes between the networks and the world. Flags are 0 or all ones.
-struct Nerves {
-  alignas(Vector) std::int16_t food_ahead[kLanes];
-  Vector forward;
-  Vector turn;  // clockwise, in units of kQuarterTurn
-};
-
-constexpr std::int16_t kQuarterTurn = 0x0202;
-
+// A vector for each weight, as [source][unit], and then one for each unit's state.
+//
+// The food source holds what food adds to the weight of no food, so it is one more source that may fire. A hidden
+// unit's state already includes what the next step adds to it, but for food. So one set of firing masks serves the
+// outputs of this step and the hidden units of the next.
 struct Networks {
-  const Vector* weights;  // [source][unit]
-  // A hidden unit's state already includes what the firing units will add in the next step, so that one pass over
-  // the weights serves the outputs of this step and the hidden units of the next.
-  Vector states[unit_count(kMostHidden)];
+  Vector* vectors;
+  int hidden;
+
+  // It leaves room for a row's padding.
+  static constexpr int size_for(int hidden) { return weight_count(hidden) + std::max(unit_count(hidden), kOctet); }
+
+  HWY_INLINE Networks next(int count = 1) const { return {vectors + (count * size_for(hidden)), hidden}; }
+  HWY_INLINE Vector& weight(int source, int unit) const { return vectors[(source * unit_count(hidden)) + unit]; }
+  HWY_INLINE Vector* states() const { return vectors + weight_count(hidden); }
 };
 
-HWY_INLINE Vector splat(int value) { return hn::Set(kAnts, static_cast<std::int16_t>(value)); }
-
-HWY_INLINE Vector add_if(Mask mask, Vector sum, Vector term) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return Vector{_mm512_mask_add_epi16(sum.raw, mask.raw, sum.raw, term.raw)};
-#else
-  return hn::Add(sum, hn::IfThenElseZero(mask, term));
-#endif
+HWY_INLINE void wake(Networks networks) {
+  for (int unit = 0; unit < unit_count(networks.hidden); ++unit) {
+    networks.states()[unit] = unit < networks.hidden ? networks.weight(kNoFood, unit) : hn::Zero(kAnts);
+  }
 }
 
 HWY_INLINE Mask fires(Vector state) { return hn::Gt(state, splat(kThreshold - 1)); }
@@ -36,76 +28,74 @@ HWY_INLINE Mask fires(Vector state) { return hn::Gt(state, splat(kThreshold - 1)
 // Up to this many weights, with a state and a sense, sum exactly in 16 bits.
 constexpr int kExactSources = 29;
 
-// Adds to the states of a few units the weights from each firing hidden unit.
+// Adds to the states of a few units the weight of no food, and those from each firing hidden unit.
 //
 // More sources go in groups, joined by saturating adds. That is exact after the clamp: two groups that saturate lie
-// beyond ±32, and the third group and the sense cannot bring them back within ±1.
+// beyond ±32, and neither the third group nor food can bring them back within ±1.
 template <int kUnits>
-HWY_INLINE void add_drive(const Vector* weights, const Mask* firing, int hidden, const Vector* before, Vector* after) {
-  static_assert(kMostHidden - (2 * kExactSources) + 1 < 30);
-  Vector sums[kUnits];
+HWY_INLINE void add_drive(Networks networks, const Mask* firing, int first_unit, const Vector* before, Vector* after) {
+  static_assert(kMostHidden - (2 * kExactSources) + 2 < 30);
   const auto add_group = [&](int first, Vector* to) HWY_ATTR {
-    for (int from = first; from < std::min(hidden, first + kExactSources); ++from) {
-      const Vector* row = weights + ((kSenses + from) * unit_count(hidden));
-      for (int unit = 0; unit < kUnits; ++unit) to[unit] = add_if(firing[from], to[unit], row[unit]);
+    for (int from = first; from < std::min(networks.hidden, first + kExactSources); ++from) {
+      for (int at = 0; at < kUnits; ++at)
+        to[at] = add_if(firing[from], to[at], networks.weight(kSenses + from, first_unit + at));
     }
   };
-  for (int unit = 0; unit < kUnits; ++unit) sums[unit] = before[unit];
+  Vector sums[kUnits];
+  for (int at = 0; at < kUnits; ++at) sums[at] = hn::Add(before[at], networks.weight(kNoFood, first_unit + at));
   add_group(0, sums);
-  for (int first = kExactSources; first < hidden; first += kExactSources) {
+  for (int first = kExactSources; first < networks.hidden; first += kExactSources) {
     Vector group[kUnits];
     for (Vector& sum : group) sum = hn::Zero(kAnts);
     add_group(first, group);
-    for (int unit = 0; unit < kUnits; ++unit) sums[unit] = hn::SaturatedAdd(sums[unit], group[unit]);
+    for (int at = 0; at < kUnits; ++at) {
+      sums[at] = hn::Clamp(hn::SaturatedAdd(sums[at], group[at]), splat(-29 * kOne), splat(29 * kOne));
+    }
   }
-  for (int unit = 0; unit < kUnits; ++unit) after[unit] = sums[unit];
+  for (int at = 0; at < kUnits; ++at) after[at] = sums[at];
 }
 
-HWY_INLINE void think(Networks& networks, Nerves& nerves, int hidden) {
-  const Vector* weights = networks.weights;
-  const Mask food = hn::MaskFromVec(hn::Load(kAnts, nerves.food_ahead));
-  const auto sensed = [&](Vector state, int unit) HWY_ATTR {
-    const Vector sense = hn::IfThenElse(food, weights[unit], weights[unit_count(hidden) + unit]);
-    return hn::Max(hn::SaturatedAdd(state, sense), splat(-kOne));
-  };
-
-  Vector states[kMostHidden];
+// One step. Returns the action, as its swing.
+HWY_INLINE Vector think(Networks networks, Mask food) {
+  const int hidden = networks.hidden;
+  Vector* states = networks.states();
+  Vector settled[kMostHidden];
   Mask firing[kMostHidden];
   for (int unit = 0; unit < hidden; ++unit) {
-    states[unit] = hn::Min(sensed(networks.states[unit], unit), splat(kOne));
-    firing[unit] = fires(states[unit]);
+    const Vector state = add_if(food, states[unit], networks.weight(kFood, unit));
+    firing[unit] = fires(state);
+    settled[unit] = hn::Clamp(state, splat(-kOne), splat(kOne));
   }
 
-  // Outputs need no upper clamp: one that high fires, and returns to 0.
   Vector outputs[kOutputs];
-  add_drive<kOutputs>(weights + hidden, firing, hidden, networks.states + hidden, outputs);
-  for (int output = 0; output < kOutputs; ++output) outputs[output] = sensed(outputs[output], hidden + output);
-  const Vector strongest_turn = hn::Max(outputs[0], outputs[1]);
-  const Mask turns = fires(strongest_turn);
-  const Mask acts = fires(hn::Max(strongest_turn, outputs[2]));
-  nerves.turn =
-      hn::IfThenElse(fires(outputs[0]), splat(kQuarterTurn), hn::IfThenElseZero(turns, splat(3 * kQuarterTurn)));
-  nerves.forward = hn::VecFromMask(kAnts, hn::AndNot(turns, acts));
-  for (int output = 0; output < kOutputs; ++output) {
-    networks.states[hidden + output] = hn::IfThenZeroElse(acts, outputs[output]);
-  }
+  add_drive<kOutputs>(networks, firing, hidden, states + hidden, outputs);
+  for (int at = 0; at < kOutputs; ++at) outputs[at] = add_if(food, outputs[at], networks.weight(kFood, hidden + at));
 
   int unit = 0;
-  for (; unit + 8 <= hidden; unit += 8)
-    add_drive<8>(weights + unit, firing, hidden, states + unit, networks.states + unit);
-  for (; unit + 3 <= hidden; unit += 3)
-    add_drive<3>(weights + unit, firing, hidden, states + unit, networks.states + unit);
-  for (; unit < hidden; ++unit) add_drive<1>(weights + unit, firing, hidden, states + unit, networks.states + unit);
+  for (; unit + 8 <= hidden; unit += 8) add_drive<8>(networks, firing, unit, settled + unit, states + unit);
+  for (; unit + 3 <= hidden; unit += 3) add_drive<3>(networks, firing, unit, settled + unit, states + unit);
+  for (; unit < hidden; ++unit) add_drive<1>(networks, firing, unit, settled + unit, states + unit);
+
+  // Outputs need no upper clamp: one that high fires, and returns to 0.
+  const Mask rests = hn::Lt(hn::Max(hn::Max(outputs[0], outputs[1]), outputs[2]), splat(kThreshold));
+  for (int at = 0; at < kOutputs; ++at)
+    states[hidden + at] = hn::IfThenElseZero(rests, hn::Max(outputs[at], splat(-kOne)));
+  const Vector unless_right =
+      hn::IfThenElse(fires(outputs[1]), splat(kSwingLeft), hn::IfThenElseZero(rests, splat(kNoSwing)));
+  return hn::IfThenElse(fires(outputs[0]), splat(kSwingRight), unless_right);
 }
 
-// One step of several vectors, which hide each other's latency.
-using Think = void (*)(Networks* networks, Nerves* nerves, int vectors, int hidden);
+// One step of several vectors, whose networks lie one after another.
+using Think = void (*)(Vector* networks, int hidden, Nerves* nerves, int vectors);
 
 constexpr int kAnySize = -1;
 
 template <int kHidden>
-HWY_FLATTEN void think_all(Networks* networks, Nerves* nerves, int vectors, int hidden) {
-  for (int at = 0; at < vectors; ++at) think(networks[at], nerves[at], kHidden == kAnySize ? hidden : kHidden);
+HWY_FLATTEN void think_all(Vector* HWY_RESTRICT first, int hidden, Nerves* HWY_RESTRICT nerves, int vectors) {
+  Networks networks{first, kHidden == kAnySize ? hidden : kHidden};
+  for (int at = 0; at < vectors; ++at, networks = networks.next()) {
+    nerves[at].swing = think(networks, nerves[at].food_ahead);
+  }
 }
 
 // Small networks gain from loops of fixed length; in larger ones the sums outweigh the loops.
@@ -119,8 +109,9 @@ Think think_for(int hidden) {
 }
 
 // Turns the rows of kLanes ants into one vector for each weight, eight by eight.
-inline void transpose(const Octet* rows, int octets, Vector* weights) {
+inline void transpose(const Octet* rows, Networks networks) {
   constexpr hn::Full128<std::int16_t> kEight;
+  const int octets = octet_count(networks.hidden);
   for (int lane = 0; lane < kLanes; lane += kOctet) {
     for (int index = 0; index < octets; ++index) {
       hn::Vec<decltype(kEight)> square[kOctet];
@@ -133,9 +124,12 @@ inline void transpose(const Octet* rows, int octets, Vector* weights) {
         }
         for (int at = 0; at < kOctet; ++at) square[at] = shuffled[at];
       }
-      for (int at = 0; at < kOctet; ++at) {
-        hn::Store(square[at], kEight, reinterpret_cast<std::int16_t*>(weights + (index * kOctet) + at) + lane);
-      }
+      Vector* eight = networks.vectors + (index * kOctet);
+      for (int at = 0; at < kOctet; ++at)
+        hn::Store(square[at], kEight, reinterpret_cast<std::int16_t*>(eight + at) + lane);
     }
+  }
+  for (int unit = 0; unit < unit_count(networks.hidden); ++unit) {
+    networks.weight(kFood, unit) = hn::Sub(networks.weight(kFood, unit), networks.weight(kNoFood, unit));
   }
 }

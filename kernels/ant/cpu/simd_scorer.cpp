@@ -26,52 +26,67 @@ void score_range(std::span<const Course>, const AntSource&, int, std::size_t, st
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-#include "kernels/ant/cpu/network.inc"
+// clang-format off: each uses those before it.
+#include "kernels/ant/cpu/lanes.inc"
 #include "kernels/ant/cpu/places.inc"
-// After those, which it uses.
+#include "kernels/ant/cpu/network.inc"
 #include "kernels/ant/cpu/food.inc"
-
-constexpr int kMostVectors = 4;
+// clang-format on
 
 // Ants that walk together: enough vectors to keep the processor busy, and few enough for the first-level cache.
 struct Team {
-  int hidden;
+  Networks networks;  // the first vector's
   int vectors;
-  Vector* weights;  // [vector][weight], padded like a row
+  Think think;
   std::uint32_t* larders;
   std::size_t larder_size;
   std::array<std::int32_t, kMostVectors * kLanes> scores;
 };
 
 template <class Food>
-void walk_team(Team& team, const Course& course) {
-  const int vectors = team.vectors;
-  const Axis across(course.width, static_cast<int>(Heading::east));
-  const Axis down(course.height, static_cast<int>(Heading::south));
-  Networks networks[kMostVectors];
-  Nerves nerves[kMostVectors];
-  Places places[kMostVectors];
-  Food food[kMostVectors];
-  for (int at = 0; at < vectors; ++at) {
-    const Vector zero = hn::Zero(kAnts);
-    networks[at].weights = team.weights + (at * octet_count(team.hidden) * kOctet);
-    for (int unit = 0; unit < unit_count(team.hidden); ++unit) networks[at].states[unit] = zero;
-    nerves[at] = {{}, zero, zero};
-    places[at] = {splat(course.start % course.width), splat(course.start / course.width), splat(kEast), zero, zero};
-    food[at].start(course, team.larders + (at * kLanes * team.larder_size));
-  }
+struct World {
+  Places places;
+  Food food;
+};
 
-  // The world moves once more than the networks do: first to look, and last to eat.
-  const Think think_step = think_for(team.hidden);
-  for (int step = 0; step <= course.steps; ++step) {
-    if (step > 0) think_step(networks, nerves, vectors, team.hidden);
-    for (int at = 0; at < vectors; ++at) {
-      places[at].move(nerves[at], across, down);
-      const Vector eating = hn::And(nerves[at].forward, hn::Load(kAnts, nerves[at].food_ahead));
-      food[at].eat_and_look(eating, places[at], nerves[at].food_ahead);
-    }
+// Nothing aliases, so the trail's tables stay in registers from one vector to the next.
+template <class Food>
+HWY_NOINLINE HWY_FLATTEN void act_all(const Course& HWY_RESTRICT course, const Grid& HWY_RESTRICT grid,
+                                      World<Food>* HWY_RESTRICT worlds, Nerves* HWY_RESTRICT nerves, int vectors) {
+  for (int at = 0; at < vectors; ++at) {
+    worlds[at].places.move(nerves[at].swing, grid);
+    worlds[at].food.eat_and_look(course, worlds[at].places, nerves[at]);
   }
-  for (int at = 0; at < vectors; ++at) food[at].finish(&team.scores[at * kLanes]);
+}
+
+template <class Food>
+void walk_with(Team& team, const Course& course) {
+  const Grid grid(course, Food::row_pitch(course));
+  World<Food> worlds[kMostVectors];
+  Nerves nerves[kMostVectors];
+  for (int at = 0; at < team.vectors; ++at) {
+    wake(team.networks.next(at));
+    worlds[at].places = Places::at_start(course, Food::row_pitch(course));
+    worlds[at].food.start(course, team.larders + (at * kLanes * team.larder_size));
+    nerves[at] = {splat(kNoSwing), hn::FirstN(kAnts, 0)};
+  }
+  act_all(course, grid, worlds, nerves, team.vectors);
+  for (int step = 0; step < course.steps; ++step) {
+    team.think(team.networks.vectors, team.networks.hidden, nerves, team.vectors);
+    act_all(course, grid, worlds, nerves, team.vectors);
+  }
+  for (int at = 0; at < team.vectors; ++at) worlds[at].food.finish(course, &team.scores[at * kLanes]);
+}
+
+template <int kWords = 2>
+void walk(Team& team, const Course& course) {
+  if constexpr (kWords * FoodHash::kSlotsPerWord > FoodHash::kSlots) {
+    walk_with<ListedFood>(team, course);
+  } else if (course.hash && course.hash->slots <= kWords * FoodHash::kSlotsPerWord) {
+    walk_with<HashedFood<kWords>>(team, course);
+  } else {
+    walk<kWords + 2>(team, course);
+  }
 }
 
 bool has_vectors() { return true; }
@@ -80,24 +95,23 @@ void score_range(std::span<const Course> courses, const AntSource& source, int h
                  std::span<std::int32_t> scores, std::vector<std::uint32_t>& larders) {
   constexpr int kCacheBytes = 32 << 10;
   const int octets = octet_count(hidden);
-  const std::size_t most = std::clamp<int>(kCacheBytes / (octets * kOctet * sizeof(Vector)), 1, kMostVectors) * kLanes;
+  const std::size_t most =
+      std::clamp<int>(kCacheBytes / (Networks::size_for(hidden) * sizeof(Vector)), 1, kMostVectors) * kLanes;
   std::uint32_t most_food = 0;
   for (const Course& course : courses) most_food = std::max(most_food, course.numbers.count);
   const std::size_t larder_size = Larder::size_for(Larder::words_for(most_food));
 
   Rows rows(most * octets);  // lanes past the last ant walk whatever is left here
   larders.resize(std::max(larders.size(), std::min(most, round_up<std::size_t>(scores.size(), kLanes)) * larder_size));
-  const auto weights = hwy::AllocateAligned<std::int16_t>(most * octets * kOctet);
-  Team team{hidden, 0, reinterpret_cast<Vector*>(weights.get()), larders.data(), larder_size, {}};
+  const auto memory = hwy::AllocateAligned<std::int16_t>(most * Networks::size_for(hidden));
+  Team team{{reinterpret_cast<Vector*>(memory.get()), hidden}, 0, think_for(hidden), larders.data(), larder_size};
   for (std::size_t done = 0; done < scores.size(); done += most) {
     const std::size_t count = std::min(most, scores.size() - done);
     source(first + done, count, rows.data());
     team.vectors = divide_up<int>(count, kLanes);
     team.scores.fill(0);
-    for (int at = 0; at < team.vectors; ++at) {
-      transpose(&rows[at * kLanes * octets], octets, team.weights + (at * octets * kOctet));
-    }
-    for (const Course& course : courses) (course.hash ? walk_team<HashedFood> : walk_team<ListedFood>)(team, course);
+    for (int at = 0; at < team.vectors; ++at) transpose(&rows[at * kLanes * octets], team.networks.next(at));
+    for (const Course& course : courses) walk(team, course);
     std::copy_n(team.scores.begin(), count, &scores[done]);
   }
 }
@@ -121,8 +135,8 @@ class SimdScorer : public Scorer {
       : courses_(trails.begin(), trails.end()), backend_(std::move(backend)) {}
 
   void score(const AntSource& source, int hidden, std::span<std::int32_t> scores) override {
-    constexpr std::size_t kShare = 128;  // fills whole vectors on every target
-    backend_.parallel_for(divide_up(scores.size(), kShare), 2, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t kShare = 256;  // fills whole vectors on every target
+    backend_.parallel_for(divide_up(scores.size(), kShare), 1, [&](std::size_t begin, std::size_t end) {
       const auto some = scores.first(std::min(end * kShare, scores.size())).subspan(begin * kShare);
       std::vector<std::uint32_t> larders = borrow_larders();
       HWY_DYNAMIC_DISPATCH(score_range)(courses_, source, hidden, begin * kShare, some, larders);
