@@ -8,6 +8,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ant/*.cpp np/*.cpp io/*.cpp report/*
 add_library(evopulse STATIC ${sources})
 add_library(evopulse::evopulse ALIAS evopulse)
 evopulse_own_target(evopulse)
+# At -O2, GCC vectorises only loops of fixed length.
+target_compile_options(evopulse PRIVATE $<$<CONFIG:Release>:-ftree-vectorize>)
 target_include_directories(evopulse SYSTEM PRIVATE ${xxhash_INCLUDE_DIR} ${graphviz_INCLUDE_DIR})
 target_link_libraries(evopulse PRIVATE ${graphviz_LIBRARIES})
 target_link_libraries(evopulse PUBLIC evopulse_kernels PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

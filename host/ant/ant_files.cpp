@@ -55,12 +55,33 @@ void naming_source(const ByteSource& source, const Work& work) {
   }
 }
 
-void append_rounded(std::span<const double> decimals, Population& population) {
+// Some whole ants.
+template <class Decimal>
+void append_rounded(std::span<const Decimal> decimals, Rows& rows, Population& population) {
   const std::size_t first = population.weights.size();
+  rows.resize(decimals.size() / weight_count(population.hidden) * octet_count(population.hidden));
+  if (!pack(decimals, population.hidden, rows.data())) {
+    const auto bad = std::ranges::find_if_not(decimals, [](Decimal weight) { return is_weight(weight); });
+    throw_bad_weight(first + (bad - decimals.begin()), population.hidden, fmt::to_string(*bad), false);
+  }
   population.weights.resize(first + decimals.size());
-  for (std::size_t at = 0; at < decimals.size(); ++at) {
-    if (!is_weight(decimals[at])) throw_bad_weight(first + at, population.hidden, fmt::to_string(decimals[at]), false);
-    population.weights[first + at] = to_1024ths(decimals[at]);
+  unpack(rows.data(), population.hidden, std::span(population.weights).subspan(first));
+}
+
+// In pieces, where the file's order allows, since decimals take more room.
+template <class Decimal>
+void read_weights(ByteSource& source, const NpyHeader& header, std::size_t count, Population& population) {
+  const std::size_t piece = round_up<std::size_t>(kChunkWeights, weight_count(population.hidden));
+  std::vector<Decimal> decimals;
+  Rows rows;
+  while (population.weights.size() < count) {
+    decimals.clear();
+    if (header.fortran_order) {
+      decimals = read_npy_body<Decimal>(source, header);
+    } else {
+      read_npy_values(source, header, std::min(piece, count - population.weights.size()), decimals);
+    }
+    naming_source(source, [&] { append_rounded<Decimal>(decimals, rows, population); });
   }
 }
 
@@ -74,18 +95,7 @@ Population read_npy_population(ByteSource& source) {
   naming_source(source, [&] { population.hidden = hidden_of(shape[shape.size() - 2], shape.back()); });
   const std::size_t count = (shape.size() == 3 ? shape[0] : 1) * weight_count(population.hidden);
   population.weights.reserve(std::min(count, source.size_hint()));
-
-  // In pieces, where the file's order allows, since doubles take four times the room.
-  std::vector<double> decimals;
-  while (population.weights.size() < count) {
-    decimals.clear();
-    if (header.fortran_order) {
-      decimals = read_npy_body<double>(source, header);
-    } else {
-      read_npy_values(source, header, std::min(kChunkWeights, count - population.weights.size()), decimals);
-    }
-    naming_source(source, [&] { append_rounded(decimals, population); });
-  }
+  (header.item_size <= sizeof(float) ? read_weights<float> : read_weights<double>)(source, header, count, population);
   return population;
 }
 

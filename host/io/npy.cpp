@@ -7,9 +7,10 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <limits>
+#include <type_traits>
 
-#include "host/io/files.hpp"
 #include "host/io/signals/byte_source.hpp"
 #include "host/io/signals/cells.hpp"
 
@@ -25,9 +26,9 @@ struct Half {
 };
 
 template <class Item>
-Item load_item(std::string_view bytes, bool big_endian) {
+Item load_item(const char* bytes, bool big_endian) {
   std::array<char, sizeof(Item)> copy;
-  std::copy_n(bytes.begin(), sizeof(Item), copy.begin());
+  std::copy_n(bytes, sizeof(Item), copy.begin());
   if (big_endian) std::ranges::reverse(copy);
   return std::bit_cast<Item>(copy);
 }
@@ -56,19 +57,11 @@ bool with_item_type(const NpyHeader& header, const Use& use) {
 }
 
 template <class T, class Number>
-T converted(const ByteSource& source, Number number) {
+T converted(Number number) {
   if constexpr (std::is_same_v<T, std::string>) {
     return fmt::format("{}", number);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return std::isnan(number) ? T{kGap} : static_cast<T>(number);
   } else {
-    const auto value = static_cast<double>(number);
-    constexpr double kLeast = std::numeric_limits<T>::min();
-    constexpr double kMost = std::numeric_limits<T>::max();
-    if (std::isnan(value) || value < kLeast || value > kMost || value != static_cast<T>(value)) {
-      source.fail(0, "the value {} is not a whole number from {} to {}", value, kLeast, kMost);
-    }
-    return static_cast<T>(value);
+    return std::isnan(number) ? T{kGap} : static_cast<T>(number);
   }
 }
 
@@ -77,7 +70,7 @@ std::string text_item(std::string_view bytes, const NpyHeader& header) {
   if (header.kind == 'S') return std::string(bytes.substr(0, bytes.find('\0')));
   std::u32string letters;
   for (std::size_t at = 0; at < bytes.size(); at += sizeof(char32_t)) {
-    const auto letter = load_item<char32_t>(bytes.substr(at), header.big_endian);
+    const auto letter = load_item<char32_t>(&bytes[at], header.big_endian);
     if (letter != 0) letters += letter < 0xD800 || (letter > 0xDFFF && letter <= 0x10FFFF) ? letter : U'\uFFFD';
   }
   return std::filesystem::path(letters).string();
@@ -89,10 +82,13 @@ void append_items(const ByteSource& source, const NpyHeader& header, std::string
   values.resize(values.size() + count);
   T* out = values.data() + values.size() - count;
   const bool numeric = with_item_type(header, [&]<class Item>(Item) {
-    for (std::size_t index = 0; index < count; ++index) {
-      out[index] =
-          converted<T>(source, widened(load_item<Item>(bytes.substr(index * sizeof(Item)), header.big_endian)));
-    }
+    // With the byte order a constant, the loop vectorises.
+    const auto convert = [&](auto big_endian) {
+      for (std::size_t index = 0; index < count; ++index) {
+        out[index] = converted<T>(widened(load_item<Item>(&bytes[index * sizeof(Item)], big_endian)));
+      }
+    };
+    header.big_endian ? convert(std::true_type()) : convert(std::false_type());
   });
   if constexpr (std::is_same_v<T, std::string>) {
     for (std::size_t index = 0; index < count && !numeric; ++index) {
@@ -142,15 +138,19 @@ void read_shape(const ByteSource& source, std::string_view entry, NpyHeader& hea
 
 template <class T>
 std::vector<T> in_c_order(std::vector<T> values, const std::vector<std::size_t>& shape) {
-  std::vector<T> ordered(values.size());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    std::size_t rest = index;
-    std::size_t place = 0;
-    for (const std::size_t extent : shape) {
-      place = (place * extent) + (rest % extent);
-      rest /= extent;
-    }
-    ordered[place] = std::move(values[index]);
+  if (values.empty() || shape.empty()) return values;
+  // Where each value of the first row lies; those of the next row lie one further on.
+  std::vector<std::size_t> places{0};
+  std::size_t step = values.size();
+  for (std::size_t axis = shape.size() - 1; axis > 0; --axis) {
+    step /= shape[axis];
+    const std::size_t known = places.size();
+    for (std::size_t at = 0; at < known * (shape[axis] - 1); ++at) places.push_back(places[at] + step);
+  }
+  std::vector<T> ordered;
+  ordered.reserve(values.size());
+  for (std::size_t row = 0; row < shape[0]; ++row) {
+    for (const std::size_t place : places) ordered.push_back(std::move(values[place + row]));
   }
   return ordered;
 }
@@ -167,8 +167,8 @@ NpyHeader read_npy_header(ByteSource& source) {
   if (source.take(kNpyMagic.size()) != kNpyMagic) source.fail(0, "this is not a .npy file");
   const int version = static_cast<std::uint8_t>(take_npy_bytes(source, 2).front());
   if (version < 1 || version > 3) source.fail(0, "version {} of the .npy format cannot be read", version);
-  const std::size_t size = version == 1 ? load_item<std::uint16_t>(take_npy_bytes(source, 2), false)
-                                        : load_item<std::uint32_t>(take_npy_bytes(source, 4), false);
+  const std::size_t size = version == 1 ? load_item<std::uint16_t>(take_npy_bytes(source, 2).data(), false)
+                                        : load_item<std::uint32_t>(take_npy_bytes(source, 4).data(), false);
   if (size > kMaxNpyHeaderBytes) source.fail(0, "the .npy header is too long");
   const std::string_view text = take_npy_bytes(source, size);
   NpyHeader header;
@@ -199,22 +199,11 @@ std::vector<T> read_npy_body(ByteSource& source, const NpyHeader& header) {
   return values;
 }
 
-template <class T>
-NpyArray<T> read_npy(const std::filesystem::path& path) {
-  ByteSource source(path);
-  const NpyHeader header = read_npy_header(source);
-  return {header.shape, read_npy_body<T>(source, header)};
-}
-
 template void read_npy_values(ByteSource&, const NpyHeader&, std::size_t, std::vector<float>&);
+template void read_npy_values(ByteSource&, const NpyHeader&, std::size_t, std::vector<double>&);
+template std::vector<double> read_npy_body(ByteSource&, const NpyHeader&);
 template std::vector<float> read_npy_body(ByteSource&, const NpyHeader&);
 template std::vector<std::string> read_npy_body(ByteSource&, const NpyHeader&);
-template NpyArray<std::int8_t> read_npy(const std::filesystem::path&);
-template NpyArray<std::int16_t> read_npy(const std::filesystem::path&);
-template NpyArray<std::int32_t> read_npy(const std::filesystem::path&);
-template NpyArray<float> read_npy(const std::filesystem::path&);
-template NpyArray<double> read_npy(const std::filesystem::path&);
-template NpyArray<std::string> read_npy(const std::filesystem::path&);
 
 std::string encode_npy_header(const NpyHeader& header) {
   constexpr std::size_t kAlignment = 64;
@@ -229,13 +218,6 @@ std::string encode_npy_header(const NpyHeader& header) {
   const std::array<char, 4> version_and_size{1, 0, static_cast<char>(text.size()),
                                              static_cast<char>(text.size() >> 8U)};
   return std::string(kNpyMagic).append(version_and_size.data(), version_and_size.size()) + text;
-}
-
-void write_npy(const std::filesystem::path& path, const NpyHeader& header, std::span<const std::byte> values) {
-  AtomicFile file(path);
-  file.write(encode_npy_header(header));
-  file.write(values);
-  file.commit();
 }
 
 }  // namespace evopulse

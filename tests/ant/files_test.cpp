@@ -95,7 +95,8 @@ TEST_CASE("Malformed weights are refused with their file and place") {
   CHECK_CONTAINS(json_error(R"("weights": [[0, 0, "0"], [0, 0, 0]])"), "a.json");
 
   const auto npy_error = [&](const std::vector<std::size_t>& shape, const std::vector<std::int16_t>& values) {
-    write_npy<std::int16_t>(scratch / "a.npy", shape, values);
+    const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0]));
+    scratch.write("a.npy", encode_npy_header({.kind = 'i', .item_size = 2, .shape = shape}).append(bytes));
     return test::error_from([&] { load_population(scratch / "a.npy"); });
   };
   CHECK_CONTAINS(npy_error({1, 2, 3}, {0, 1, -1, 0, 512, 0}), "a.npy: weights[0][1][1] is 512");

@@ -72,16 +72,6 @@ TEST_CASE("labels come from a file of their own") {
   CHECK_CONTAINS(with_labels("a\nb\nc\n"), "has 3 labels");
 }
 
-TEST_CASE("an array is read back as it was written, or as another type that holds it") {
-  const Scratch scratch;
-  const std::vector<float> values{1, -2, 3, 4, 5, 200};
-  write_npy<float>(scratch / "a.npy", {2, 3}, values);
-  CHECK(read_npy<float>(scratch / "a.npy").shape == std::vector<std::size_t>{2, 3});
-  CHECK(read_npy<std::int16_t>(scratch / "a.npy").values == std::vector<std::int16_t>{1, -2, 3, 4, 5, 200});
-  CHECK_CONTAINS(error_from([&] { read_npy<std::int8_t>(scratch / "a.npy"); }), "200 is not a whole number from -128");
-  CHECK_CONTAINS(error_from([&] { read_npy<float>(scratch / "absent.npy"); }), "absent.npy: cannot open it");
-}
-
 TEST_CASE("chunks are bounded, and add up to the whole file") {
   const Scratch scratch;
   std::string text;
