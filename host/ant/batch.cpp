@@ -78,10 +78,10 @@ class AntBatch : public Batch {
             .best = to_json(ant)};
   }
 
-  Bytes save(std::size_t island) override {
+  void save(std::size_t island, ByteWriter& writer) override {
     const Settings& settings = *settings_[island];
-    return to_bytes({lineages_[island], settings.hidden, generations_[island], has_own_operators(settings),
-                     colony_->best(island), colony_->snapshot(island)});
+    put_state(writer, {lineages_[island], settings.hidden, generations_[island], has_own_operators(settings),
+                       colony_->best(island), colony_->snapshot(island)});
   }
 
   Bytes emigrants(std::size_t island) override {

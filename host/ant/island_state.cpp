@@ -5,8 +5,6 @@
 
 #include <evopulse/error.hpp>
 
-#include "host/io/bytes.hpp"
-
 namespace evopulse::ant {
 namespace {
 
@@ -38,16 +36,14 @@ bool is_consistent(const IslandState& state) {
 
 }  // namespace
 
-Bytes to_bytes(const IslandState& state) {
+void put_state(ByteWriter& writer, const IslandState& state) {
   const Lineage& lineage = state.lineage;
-  ByteWriter writer;
   writer.put(StateHeader{lineage.key, lineage.population, lineage.survivors, lineage.spread, state.generation,
                          state.best.score, state.best.generation, state.hidden, lineage.direct_links, state.is_stored});
   writer.put_all(state.best.row);
   writer.put_all(state.last.survivors);
   writer.put_all(state.last.scores);
   writer.put_all(state.last.stock);
-  return writer.take();
 }
 
 IslandState island_state_from(const Bytes& bytes) {

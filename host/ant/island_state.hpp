@@ -3,6 +3,7 @@
 #include <evopulse/study.hpp>
 
 #include "host/ant/litter.hpp"
+#include "host/io/bytes.hpp"
 #include "kernels/ant/colony.hpp"
 
 namespace evopulse::ant {
@@ -19,7 +20,7 @@ struct IslandState {
   Litter litter() const { return {{lineage, hidden, generation, last.stock.data()}, is_stored}; }
 };
 
-Bytes to_bytes(const IslandState& state);
+void put_state(ByteWriter& writer, const IslandState& state);
 
 // Throws InputError unless the parts agree with each other.
 IslandState island_state_from(const Bytes& bytes);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include <evopulse/error.hpp>
@@ -23,14 +22,6 @@
 namespace evopulse::ant {
 namespace {
 
-constexpr std::array<const char*, 3> kOperatorNames{"selection", "crossover", "mutation"};
-
-template <class Signature>
-Value name_of(const Operator<Signature>& own) {
-  if (!own) return std::string("built-in");
-  return own.name.empty() ? std::string("custom") : own.name;
-}
-
 void require_enough_parents(const Settings& settings) {
   const std::uint32_t parents = lineage_of(settings).survivors;
   if (settings.islands == 1 || settings.migrants <= parents) return;
@@ -47,16 +38,19 @@ class AntWorkload : public Workload {
         saves_states_(control.keep_states || !control.out.empty()),
         make_device_(std::move(make_device)) {}
 
-  // The trails are stored whole, so that a run folder needs no other file.
-  WorkloadInfo info() const override {
-    Json trails = Json::array();
+  Study blank_study() const override {
     std::uint64_t fingerprint = 0;
+    for (const Trail& trail : trails_) fingerprint = digest(to_text(trail) + std::to_string(trail.steps), fingerprint);
+    return {.workload = "ant", .fingerprint = hexadecimal(fingerprint), .best_file = "best.json", .measure = "best"};
+  }
+
+  // The trails are stored whole, so that a run folder needs no other file.
+  std::string inputs() const override {
+    Json trails = Json::array();
     for (const Trail& trail : trails_) {
-      const std::string picture = to_text(trail);
-      trails.push_back({{"name", trail.name}, {"steps", trail.steps}, {"picture", picture}});
-      fingerprint = digest(picture + std::to_string(trail.steps), fingerprint);
+      trails.push_back({{"name", trail.name}, {"steps", trail.steps}, {"picture", to_text(trail)}});
     }
-    return {"ant", "best.json", "best", json_text({{"trails", trails}}), hexadecimal(fingerprint)};
+    return json_text({{"trails", trails}});
   }
 
   std::vector<Plan> plans(const Backend& backend) const override {
@@ -71,9 +65,9 @@ class AntWorkload : public Workload {
       // The place of breeding decides no result, so a resumed run may change it.
       if (!sweeps_place) std::erase_if(settings, [](const NamedValue& one) { return one.name == "breed_on"; });
       if (names_operators) {
-        settings.insert(settings.end(), {{kOperatorNames[0], name_of(point.selection)},
-                                         {kOperatorNames[1], name_of(point.crossover)},
-                                         {kOperatorNames[2], name_of(point.mutation)}});
+        settings.insert(settings.end(), {{"selection", name_of(point.selection)},
+                                         {"crossover", name_of(point.crossover)},
+                                         {"mutation", name_of(point.mutation)}});
       }
       plans.push_back(
           {.settings = std::move(settings),
@@ -142,17 +136,18 @@ Study evolve(const std::vector<Trail>& trails, const std::vector<Settings>& poin
   return evolve_on({}, trails, points, control);
 }
 
-Study run_stored(const std::string& inputs, const std::vector<NamedValues>& points, const Control& control) {
-  if (!points.empty() && value_of(points.front(), kOperatorNames[0]) != Value()) {
-    throw InputError("it used a program's own operators");
-  }
+std::vector<Trail> stored_trails(const std::string& inputs) {
   const Json document = parse_json(inputs);
   std::vector<Trail> trails;
   for (const Json& stored : document.at("trails")) {
     trails.push_back(parse_trail(stored.at("picture").get<std::string>(), stored.at("name").get<std::string>()));
     trails.back().steps = stored.at("steps").get<int>();
   }
-  return evolve(trails, settings_from<Settings>(points), control);
+  return trails;
+}
+
+Study run_stored(const std::string& inputs, const std::vector<NamedValues>& points, const Control& control) {
+  return evolve(stored_trails(inputs), settings_from<Settings>(points), control);
 }
 
 }  // namespace evopulse::ant

@@ -5,7 +5,9 @@
 
 #include "host/cli/ant_trails.hpp"
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/print_study.hpp"
+#include "host/cli/program.hpp"
+#include "host/cli/settings_flags.hpp"
 #include "host/io/files.hpp"
 
 namespace evopulse::cli {
@@ -38,6 +40,7 @@ void run_ant_evolve(const AntEvolveArguments& arguments) {
       std::ranges::all_of(points, [&](const auto& point) { return point.steps == points[0].steps; });
   Control control =
       arguments.study.control("ants on " + describe(ant::with_steps(trails, points[0].steps), same_steps));
+  control.keep_histograms = false;
   if (!arguments.save_population.empty()) prepare_to_save(arguments.save_population, points, control);
 
   const Study study = ant::evolve(trails, points, control);
@@ -45,7 +48,7 @@ void run_ant_evolve(const AntEvolveArguments& arguments) {
     const Backend host({.kind = BackendKind::cpu, .threads = control.backend.threads});
     ant::save_population(arguments.save_population, ant::last_population(study.runs.front(), host));
   }
-  arguments.study.print(study);
+  print_study(arguments.study, study);
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 
 #include "host/cli/ant_trails.hpp"
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
+#include "host/run/folder.hpp"
 #include "host/run/stopwatch.hpp"
 
 namespace evopulse::cli {
@@ -20,8 +21,9 @@ struct AntScoreArguments {
 
 void run_ant_score(const AntScoreArguments& arguments) {
   const Backend backend(arguments.backend.options());
-  ant::Evaluator evaluator(arguments.trails.load(), backend);
-  const ant::Population population = ant::load_population(best_file(arguments.ants, "best.json"));
+  const std::filesystem::path file = best_file(arguments.ants, "best.json");
+  ant::Evaluator evaluator(arguments.trails.load_for(file), backend);
+  const ant::Population population = ant::load_population(file);
   arguments.output.say(fmt::format("{} ant{} on {}: {} backend ({})", population.size(),
                                    population.size() == 1 ? "" : "s", describe(evaluator.trails()), backend.name(),
                                    backend.hardware()));

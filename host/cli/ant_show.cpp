@@ -9,10 +9,11 @@
 
 #include "host/cli/ant_trails.hpp"
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/files.hpp"
 #include "host/io/json.hpp"
+#include "host/run/folder.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -59,7 +60,7 @@ void print_walks_as_json(const ant::Ant& ant, const std::vector<ant::Trail>& tra
 void show_ant(const ShowArguments& arguments) {
   const std::filesystem::path file = best_file(arguments.ant, "best.json");
   const ant::Ant ant = ant::load_ant(file);
-  const std::vector<ant::Trail> trails = arguments.trails.load();
+  const std::vector<ant::Trail> trails = arguments.trails.load_for(file);
   if (!arguments.svg.empty()) {
     if (std::error_code absent; std::filesystem::equivalent(arguments.svg, file, absent)) {
       throw InputError(fmt::format("--svg {} would overwrite the ant", arguments.svg));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,9 +17,12 @@ struct TrailFlags {
   std::optional<int> steps;
 
   // `ant evolve` leaves --steps to its settings, which can sweep it.
-  void add_to(Command& command, bool with_steps = true);
+  void add_to(Command& command, bool for_saved_ants = true);
 
   std::vector<ant::Trail> load() const;
+
+  // With no --trail, an ant that lies in its run folder walks as it did in that run.
+  std::vector<ant::Trail> load_for(const std::filesystem::path& ant_file) const;
 };
 
 // Such as "john-muir (89 food, 200 steps)".

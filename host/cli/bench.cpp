@@ -7,7 +7,7 @@
 #include <evopulse/error.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/json.hpp"
 
@@ -20,9 +20,10 @@ struct Benchmark {
 };
 
 const std::vector<Benchmark> kBenchmarks{
-    {"ants", bench::ants}, {"sweeps", bench::ant_sweeps}, {"graphs", bench::graphs}, {"np", bench::np_generations},
-    // BENCHMARKS: {"ants", bench::ants}, {"graphs", bench::graphs}, {"sweeps", bench::ant_sweeps}, {"np",
-    // bench::np_generations}
+    {"ants", bench::ants},
+    {"sweeps", bench::ant_sweeps},
+    {"graphs", bench::graphs},
+    {"np", bench::np_generations},
 };
 
 struct BenchArguments {
@@ -70,10 +71,16 @@ double speed_up(const Timing& timing, const std::vector<Timing>& all) {
   return job_rate(timing.row) / job_rate(first->row);
 }
 
+std::string rate_text(double rate) {
+  constexpr std::string_view kPrefixes = " kMGT";
+  std::size_t prefix = 0;
+  for (; rate >= 999.5 && prefix + 1 < kPrefixes.size(); ++prefix) rate /= 1000;
+  return fmt::format("{:.3g} {}", rate, kPrefixes[prefix]);
+}
+
 void print_timings(const std::vector<Timing>& timings, bool as_json) {
   Json rows = Json::array();
-  std::vector<TableRow> table{
-      {"benchmark", "backend", "population", "ms", "executed, G/s", "of", "skipped", "speed-up"}};
+  std::vector<TableRow> table{{"benchmark", "backend", "population", "ms", "executed/s", "of", "skipped", "speed-up"}};
   for (const Timing& timing : timings) {
     const bench::Row& row = timing.row;
     const double skipped = row.skipped / (row.work + row.skipped);
@@ -88,7 +95,7 @@ void print_timings(const std::vector<Timing>& timings, bool as_json) {
                     {"skipped", skipped},
                     {"speed_up", speed_up(timing, timings)}});
     table.push_back({row.name, std::string(timing.backend.name()), std::to_string(row.population),
-                     fmt::format("{:.3f}", row.seconds * 1e3), fmt::format("{:.3g}", timing.rate() / 1e9), row.unit,
+                     fmt::format("{:.3f}", row.seconds * 1e3), rate_text(timing.rate()), row.unit,
                      fmt::format("{:.0f}%", 100 * skipped), fmt::format("{:.1f}x", speed_up(timing, timings))});
   }
   as_json ? fmt::print("{}\n", json_text({{"rows", rows}})) : print_table(table, 2);

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/json.hpp"
 

@@ -5,8 +5,8 @@
 #include <evopulse/report.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
 #include "host/io/files.hpp"
+#include "host/run/folder.hpp"
 
 namespace evopulse::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/read_options.hpp"
+#include "host/cli/read_flags.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/json.hpp"
 #include "host/io/signals/collector.hpp"

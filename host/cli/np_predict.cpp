@@ -10,9 +10,10 @@
 #include <evopulse/np/model.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/read_options.hpp"
+#include "host/cli/read_flags.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/json.hpp"
+#include "host/run/folder.hpp"
 #include "host/run/stopwatch.hpp"
 #include "kernels/np/tiles.hpp"
 
@@ -90,7 +91,8 @@ class PredictionPrinter {
   }
 
   void print_csv(std::span<const std::uint32_t> labels, std::span<const double> numbers) {
-    CsvWriter csv;
+    std::string text;
+    CsvWriter csv([&](std::string_view row) { text += row; });
     if (!std::exchange(header_printed_, true)) {
       csv.cell(std::string("label"));
       for (const std::string& label : classes_) csv.cell(label);
@@ -101,7 +103,7 @@ class PredictionPrinter {
       for (const double number : row_of(numbers, signal)) csv.number(number);
       csv.end_row();
     }
-    print(csv.text());
+    print(text);
   }
 
   const PredictArguments& arguments_;

@@ -8,7 +8,7 @@
 #include <evopulse/np/model.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/read_options.hpp"
+#include "host/cli/read_flags.hpp"
 #include "host/run/stopwatch.hpp"
 
 namespace evopulse::cli {

@@ -7,8 +7,10 @@
 #include <evopulse/np/train.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
-#include "host/cli/read_options.hpp"
+#include "host/cli/print_study.hpp"
+#include "host/cli/program.hpp"
+#include "host/cli/read_flags.hpp"
+#include "host/cli/settings_flags.hpp"
 #include "host/np/train/champion.hpp"
 #include "host/np/train/recipe.hpp"
 
@@ -67,7 +69,7 @@ void run_np_train(const TrainArguments& arguments) {
   const std::vector<np::Settings> points = grid(np::Settings(), arguments.settings.axes());
   const np::Problem problem = problem_of(arguments);
   const Study study = np::train(problem, points, arguments.study.control(description_of(problem, points)));
-  arguments.study.print(study);
+  print_study(arguments.study, study);
   if (is_first_rank()) print_confusion(arguments, study);
 }
 

@@ -1,14 +1,16 @@
+#include "host/cli/print_study.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 
 #include <evopulse/report.hpp>
 
-#include "host/cli/common.hpp"
+#include "host/cli/program.hpp"
 #include "host/cli/table.hpp"
-#include "host/io/files.hpp"
-#include "host/run/folder.hpp"
+#include "host/run/reproduction.hpp"
 #include "host/run/study_json.hpp"
 #include "kernels/portable.hpp"
 
@@ -64,56 +66,31 @@ void print_sweep(const Study& study) {
   if (study.runs[0].point == study.runs[1].point) fmt::print("Means over the runs, with 95% intervals.\n");
 }
 
-// A reproduction that was found finished has timed nothing, and must not replace the timings that are stored.
-bool is_stored(const Reproduction& reproduction, const Folder& folder) {
-  if (!std::filesystem::exists(folder / kClaimsFile) || !std::filesystem::exists(folder / kReportFile)) return false;
-  const std::string stored = read_file(folder / kClaimsFile);
-  return std::ranges::all_of(reproduction.claims, [&](const Claim& claim) {
-    return !claim.holds.has_value() || stored.find(json_text(claim.measured)) != std::string::npos;
-  });
-}
+// Without the copy that fmt would make.
+void print_line(const std::string& text) { std::puts(text.c_str()); }
 
-void store_reproduction(const StudyFlags& flags, const Reproduction& reproduction, const Json& claims) {
-  const Folder folder(flags.out);
-  if (flags.resume && is_stored(reproduction, folder)) return;
-  if (flags.force) {
-    folder.remove_results();
-    std::filesystem::remove(folder / kCheckpointFile);
-  }
-  write_file(folder / kReportFile, report::reproduction_page(reproduction));
-  write_file(folder / kClaimsFile, json_text(claims, 2) + '\n');
-}
+void print_tables(const Study& study) { study.runs.size() == 1 ? print_run(study.runs.front()) : print_sweep(study); }
 
 }  // namespace
 
-void StudyFlags::print(const Study& study) const {
+void print_study(const StudyFlags& flags, const Study& study) {
   if (!is_first_rank()) return;
-  if (output.json) {
-    fmt::print("{}\n", json_text(study_json(study)));
-  } else {
-    (study.runs.size() == 1 ? print_run(study.runs.front()) : print_sweep(study));
-  }
+  flags.output.json ? print_line(study_json(study)) : print_tables(study);
   std::fflush(stdout);
-  output.say(fmt::format("{:.3f} s{}", study.seconds, out.empty() ? "" : "; the results are in " + out));
+  flags.output.say(
+      fmt::format("{:.3f} s{}", study.seconds, flags.out.empty() ? "" : "; the results are in " + flags.out));
 }
 
-void StudyFlags::print(const Reproduction& reproduction, const std::string& figures) const {
+void publish(const OutputFlags& output, const Control& control, const Reproduction& reproduction, const Json& figures) {
   if (!is_first_rank()) return;
   Json claims = claims_json(reproduction);
-  claims.update(parse_json(figures));
-  if (!out.empty()) store_reproduction(*this, reproduction, claims);
-  if (output.json) {
-    claims["backend"] = reproduction.experiments.front().study.backend;
-    for (const auto& [name, title, study] : reproduction.experiments) {
-      claims["experiments"][name] = study_json(study, true);
-    }
-    fmt::print("{}\n", json_text(claims));
-    return;
-  }
+  claims.update(figures);
+  if (!control.out.empty()) store_reproduction(control, claims, report::reproduction_page(reproduction));
+  if (output.json) return print_line(reproduction_json(reproduction, claims));
   fmt::print("{}\n", reproduction.title);
   for (const auto& [name, title, study] : reproduction.experiments) {
     fmt::print("\n{}\n", title);
-    (study.runs.size() == 1 ? print_run(study.runs.front()) : print_sweep(study));
+    print_tables(study);
   }
   for (const Claim& claim : reproduction.claims) {
     fmt::print("\npublished: {}\n measured: {}\n           {}\n", claim.published, claim.measured, claim.verdict());

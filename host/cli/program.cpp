@@ -12,9 +12,8 @@
 #include <evopulse/error.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
 #include "host/cli/progress.hpp"
-#include "host/cli/signals.hpp"
+#include "host/cli/stop_signals.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -36,7 +35,6 @@ void define_commands(Command program) {
   add_np_export(np);
   add_np_inspect(np);
   add_np_score(np);
-  // NP COMMANDS
 
   const Command reproduce = program.group("reproduce", "Run a published study, beside its published claims");
   add_reproduce_irnp(reproduce);

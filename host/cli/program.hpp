@@ -13,6 +13,9 @@ struct Launch {
 
 const Launch& launch();
 
+// False on all but the first rank under MPI.
+bool is_first_rank();
+
 // The whole command. Returns its exit status, having printed any error.
 int run_program(int argc, const char* const* argv, const Launch& how);
 

@@ -1,7 +1,8 @@
 #include <evopulse/ant/evolve.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/print_study.hpp"
+#include "host/run/reproduction.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -16,8 +17,9 @@ void run_reproduce_ants(const ReproduceAntsArguments& arguments) {
   ant::Settings settings;
   assign(settings, "population", arguments.population);
   assign(settings, "seed", arguments.seed);
-  arguments.study.refuse_another_run("cycles");
-  arguments.study.print(ant::reproduce(arguments.study.control("Huland's ants"), settings.population, settings.seed));
+  const Control control = arguments.study.control("Huland's ants");
+  refuse_another_run(control, "cycles");
+  publish(arguments.study.output, control, ant::reproduce(control, settings.population, settings.seed));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <evopulse/np/train.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
-#include "host/io/json.hpp"
+#include "host/cli/print_study.hpp"
+#include "host/run/reproduction.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -19,13 +19,14 @@ void run_reproduce_irnp(const IrnpArguments& arguments) {
   np::Settings settings{.guided = arguments.guided, .unguided = arguments.unguided};
   assign(settings, "generations", arguments.generations);
   assign(settings, "seed", arguments.seed);
-  arguments.study.refuse_another_run("irnp");
-  const np::IrnpReproduction found = np::reproduce_irnp(settings, arguments.study.control("The paper's recipe"));
+  const Control control = arguments.study.control("The paper's recipe");
+  refuse_another_run(control, "irnp");
+  const np::IrnpReproduction found = np::reproduce_irnp(settings, control);
   const Json figures{{"curves", {{"irnp", found.irnp}, {"random", found.random}}},
                      {"generation_ratio", found.generation_ratio},
                      {"overhead", found.overhead},
                      {"seconds_to_99", {{"irnp", found.irnp_seconds_to_99}, {"random", found.random_seconds_to_99}}}};
-  arguments.study.print(found.reproduction, json_text(figures));
+  publish(arguments.study.output, control, found.reproduction, figures);
 }
 
 }  // namespace

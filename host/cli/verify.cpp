@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include <evopulse/error.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
 #include "host/io/json.hpp"
-#include "host/run/folder.hpp"
+#include "host/run/reproduction.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -16,18 +14,6 @@ struct VerifyArguments {
   std::string folder;
   StudyFlags study;
 };
-
-// A reproduction keeps each experiment in a folder of its own.
-std::vector<std::filesystem::path> run_folders(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> folders;
-  if (std::filesystem::exists(folder / kClaimsFile)) {
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      if (std::filesystem::exists(entry.path() / kRunFile)) folders.push_back(entry);
-    }
-  }
-  std::ranges::sort(folders);
-  return folders.empty() ? std::vector{folder} : folders;
-}
 
 void run_verify(const VerifyArguments& arguments) {
   const Control control = arguments.study.control("verifying " + arguments.folder);

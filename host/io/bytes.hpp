@@ -3,10 +3,13 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <evopulse/error.hpp>
@@ -23,9 +26,18 @@ concept Plain = std::is_trivially_copyable_v<Item> && !std::is_pointer_v<Item>;
 
 class ByteWriter {
  public:
+  using Drain = std::function<void(std::span<const std::byte>)>;
+
+  ByteWriter() = default;
+
+  // Keeps nothing, but hands everything on as it comes.
+  explicit ByteWriter(Drain drain) : drain_(std::move(drain)) {}
+
+  void put_bytes(std::span<const std::byte> bytes);
+
   template <Plain Item>
   void put(const Item& item) {
-    append(&item, sizeof(item));
+    put_bytes(std::as_bytes(std::span(&item, 1)));
   }
 
   // A count, then the items of a vector, span or string.
@@ -33,14 +45,13 @@ class ByteWriter {
     requires Plain<typename Items::value_type>
   void put_all(const Items& items) {
     put<std::uint64_t>(items.size());
-    append(items.data(), items.size() * sizeof(typename Items::value_type));
+    put_bytes(std::as_bytes(std::span(items.data(), items.size())));
   }
 
   Bytes take() { return std::move(bytes_); }
 
  private:
-  void append(const void* data, std::size_t size);
-
+  Drain drain_;
   Bytes bytes_;
 };
 
@@ -81,6 +92,22 @@ std::uint64_t digest(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 inline std::uint64_t digest(std::string_view text, std::uint64_t seed = 0) {
   return digest(std::as_bytes(std::span(text)), seed);
 }
+
+// The same digest, of bytes that come in pieces.
+class RunningDigest {
+ public:
+  explicit RunningDigest(std::uint64_t seed);
+  RunningDigest(const RunningDigest&) = delete;
+  RunningDigest& operator=(const RunningDigest&) = delete;
+  ~RunningDigest();
+
+  void add(std::span<const std::byte> bytes);
+  std::uint64_t value() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 std::string hexadecimal(std::uint64_t number);
 

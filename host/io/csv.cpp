@@ -24,6 +24,12 @@ void CsvWriter::cell(const Value& value) {
   text_ += std::holds_alternative<std::string>(value) ? csv_text(std::get<std::string>(value)) : to_text(value);
 }
 
+void CsvWriter::count(std::int64_t value) {
+  separate();
+  const fmt::format_int digits(value);
+  text_.append(digits.data(), digits.size());
+}
+
 void CsvWriter::number(double value) {
   separate();
   if (!std::isnan(value)) fmt::format_to(std::back_inserter(text_), "{}", value);
@@ -31,6 +37,8 @@ void CsvWriter::number(double value) {
 
 void CsvWriter::end_row() {
   text_ += '\n';
+  sink_(text_);
+  text_.clear();
   row_started_ = false;
 }
 

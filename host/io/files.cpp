@@ -63,6 +63,12 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
 }
 
+void AtomicFile::amend(std::size_t distance, std::span<const std::byte> bytes) {
+  if (std::fseek(file_, -static_cast<long>(distance), SEEK_END) != 0) fail();
+  write(bytes);
+  if (std::fseek(file_, 0, SEEK_END) != 0) fail();
+}
+
 void AtomicFile::commit() {
   if (std::fflush(file_) != 0) fail();
   if (draft_.empty()) return;

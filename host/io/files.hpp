@@ -23,6 +23,10 @@ class AtomicFile {
 
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+
+  // Replaces bytes that were written, from `distance` before the end on.
+  void amend(std::size_t distance, std::span<const std::byte> bytes);
+
   void commit();
 
   // Whether a killed process left this file behind.

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <span>
 #include <string>
-
-#include "host/io/bytes.hpp"
 
 namespace evopulse {
 namespace {
@@ -24,9 +23,18 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : file_(pa
   file_.write(fmt::format("{}{}\n", kCheckpointName, kCheckpointVersion));
 }
 
-void CheckpointWriter::add(std::span<const std::byte> block) {
-  write_header(file_, {block.size(), digest(block, blocks_++)});
-  file_.write(block);
+void CheckpointWriter::add(const std::function<void(ByteWriter&)>& write) {
+  write_header(file_, {});
+  std::uint64_t size = 0;
+  RunningDigest sum(blocks_++);
+  ByteWriter writer([&](std::span<const std::byte> bytes) {
+    size += bytes.size();
+    sum.add(bytes);
+    file_.write(bytes);
+  });
+  write(writer);
+  const BlockHeader header{size, sum.value()};
+  file_.amend(sizeof(header) + size, std::as_bytes(std::span(header)));
 }
 
 void CheckpointWriter::commit() {

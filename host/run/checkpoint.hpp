@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <span>
+#include <functional>
 #include <vector>
 
 #include <evopulse/study.hpp>
 
+#include "host/io/bytes.hpp"
 #include "host/io/files.hpp"
 
 // A checkpoint is a line that names the format, then blocks that each carry their size and digest. docs/formats.md says
@@ -18,7 +19,10 @@ class CheckpointWriter {
  public:
   explicit CheckpointWriter(const std::filesystem::path& path);
 
-  void add(std::span<const std::byte> block);
+  // The block goes to the file as it is written, so that a large population is not copied.
+  void add(const std::function<void(ByteWriter&)>& write);
+
+  std::size_t size() const { return blocks_; }
   void commit();
 
  private:

@@ -152,9 +152,11 @@ void Cohort::crown(bool unfinished_too) {
   }
 }
 
-Bytes Cohort::state(std::size_t member, int island, int rank) {
+void Cohort::save(std::size_t member, int island, ByteWriter& writer) {
+  ByteWriter message;
   const std::size_t index = local_index(member, island);
-  return site_.team.send(index == kElsewhere ? Bytes() : batch_->save(index), rank_of(member, island), rank);
+  if (index != kElsewhere) batch_->save(index, site_.team.leads() ? writer : message);
+  writer.put_bytes(site_.team.send(message.take(), rank_of(member, island), 0));
 }
 
 }  // namespace evopulse

@@ -47,7 +47,8 @@ class Cohort {
   // Enters each run's best individual and results, for the finished runs or for all.
   void crown(bool unfinished_too);
 
-  Bytes state(std::size_t member, int island, int rank);
+  // Writes an island's state on the leader.
+  void save(std::size_t member, int island, ByteWriter& writer);
 
   const std::vector<Placement>& members() const { return members_; }
 

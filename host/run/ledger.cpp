@@ -35,20 +35,20 @@ Run unstarted_run(const Plan& plan, std::size_t point, int repeat) {
 
 }  // namespace
 
-Ledger::Ledger(const Workload& workload, const Backend& backend, int repeats)
-    : info(workload.info()), plans(workload.plans(backend)), repeats(repeats) {
+Ledger::Ledger(const Workload& workload, const Backend& backend, const Control& control)
+    : plans(workload.plans(backend)),
+      repeats(control.repeats),
+      keeps_histograms(control.keep_histograms || !control.out.empty()),
+      study(workload.blank_study()) {
   if (repeats < 1) throw InputError(fmt::format("repeats must be 1 or more, not {}", repeats));
   double islands = 0;
   for (const Plan& plan : plans) islands += plan.migration.islands;
   detail::require_sweep_size(islands * repeats);
 
-  study = {.workload = info.name,
-           .backend = std::string(backend.name()),
-           .hardware = backend.hardware(),
-           .fingerprint = info.fingerprint,
-           .best_file = info.best_file,
-           .measure = info.measure,
-           .swept = swept_settings(plans)};
+  study.backend = backend.name();
+  study.hardware = backend.hardware();
+  study.swept = swept_settings(plans);
+  study.runs.reserve(plans.size() * repeats);
   for (std::size_t point = 0; point < plans.size(); ++point) {
     for (int repeat = 0; repeat < repeats; ++repeat) study.runs.push_back(unstarted_run(plans[point], point, repeat));
   }
@@ -57,11 +57,14 @@ Ledger::Ledger(const Workload& workload, const Backend& backend, int repeats)
 void Ledger::record(std::size_t run, Generation row) {
   const Plan& plan = plan_of(run);
   Run& entry = study.runs[run];
+  if (!keeps_histograms) row.histogram.clear();
+  row.histogram.shrink_to_fit();
   entry.history.rows.push_back(std::move(row));
   if (reaches_target(plan, entry.history.rows.back())) {
     entry.evaluations_to_target = plan.evaluations_per_step * plan.migration.islands * steps_done(run);
   }
   entry.finished = entry.evaluations_to_target || steps_done(run) == plan.steps;
+  if (entry.finished) entry.history.rows.shrink_to_fit();
 }
 
 double Ledger::share_done() const {

@@ -11,7 +11,7 @@ namespace evopulse {
 
 // A study in progress: what is planned, and what each run has yielded. Every rank holds the same ledger.
 struct Ledger {
-  Ledger(const Workload& workload, const Backend& backend, int repeats);
+  Ledger(const Workload& workload, const Backend& backend, const Control& control);
 
   const Plan& plan_of(std::size_t run) const { return plans[study.runs[run].point]; }
   int steps_done(std::size_t run) const { return static_cast<int>(study.runs[run].history.rows.size()); }
@@ -21,9 +21,9 @@ struct Ledger {
 
   double share_done() const;
 
-  WorkloadInfo info;
   std::vector<Plan> plans;
   int repeats;
+  bool keeps_histograms;
   Study study;
 };
 

@@ -27,7 +27,7 @@ std::string forbidden_change(const NamedValues& stored, const NamedValues& asked
 
 }  // namespace
 
-std::string manifest_text(const Ledger& ledger) {
+std::string manifest_text(const Ledger& ledger, const std::string& inputs) {
   const Study& study = ledger.study;
   Json document = new_document(kRunFormat);
   document.update({{"evopulse", version()},
@@ -36,8 +36,8 @@ std::string manifest_text(const Ledger& ledger) {
                    {"device", study.hardware},
                    {"seconds", study.seconds},
                    {"finished", study.finished()},
-                   {"inputs", parse_json(ledger.info.inputs)},
-                   {"fingerprint", ledger.info.fingerprint},
+                   {"inputs", parse_json(inputs)},
+                   {"fingerprint", ledger.study.fingerprint},
                    {"repeats", ledger.repeats}});
   for (const Plan& plan : ledger.plans) document["settings"].push_back(as_json(plan.settings));
   for (const Run& run : study.runs) document["results"].push_back(as_json(run.results));
@@ -65,7 +65,7 @@ void require_same_study(const Manifest& stored, const Ledger& ledger, const std:
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{}: cannot resume: {}", folder, cause));
   };
-  if (stored.workload != ledger.info.name) refuse(fmt::format("it holds an {} run", stored.workload));
+  if (stored.workload != ledger.study.workload) refuse(fmt::format("it holds an {} run", stored.workload));
   if (stored.repeats != ledger.repeats) {
     refuse(fmt::format("repeats was {} and is now {}", stored.repeats, ledger.repeats));
   }
@@ -76,7 +76,7 @@ void require_same_study(const Manifest& stored, const Ledger& ledger, const std:
     const std::string change = forbidden_change(stored.points[point], ledger.plans[point].settings);
     if (!change.empty()) refuse(change + "; only the generations may rise");
   }
-  if (stored.fingerprint != ledger.info.fingerprint) {
+  if (stored.fingerprint != ledger.study.fingerprint) {
     refuse(stored.workload == "ant" ? "the trails have changed since the run began"
                                     : "the training or test data have changed since the run began");
   }

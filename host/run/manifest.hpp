@@ -22,7 +22,7 @@ struct Manifest {
   std::vector<NamedValues> results;  // by run
 };
 
-std::string manifest_text(const Ledger& ledger);
+std::string manifest_text(const Ledger& ledger, const std::string& inputs);
 Manifest read_manifest(std::string_view text, const std::string& source);
 
 // Throws InputError unless the ledger's study is the stored one, perhaps with more generations.

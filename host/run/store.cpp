@@ -4,17 +4,14 @@
 
 #include "host/run/manifest.hpp"
 #include "host/run/record.hpp"
-#include "host/run/tables.hpp"
 
 namespace evopulse {
 namespace {
 
-Bytes run_block(std::size_t index, const Run& run) {
-  ByteWriter writer;
+void put_run(ByteWriter& writer, std::size_t index, const Run& run) {
   writer.put<std::uint64_t>(index);
   put_rows(writer, run.history.rows);
   put_champion(writer, {.results = run.results, .details = run.details, .best = run.best});
-  return writer.take();
 }
 
 std::string_view as_text(const Bytes& bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
@@ -28,7 +25,7 @@ Store::Store(const Site& site) : site_(site), first_state_(site.ledger.study.run
     folder_.emplace(control.out);
     if (control.resume && std::filesystem::exists(*folder_ / kCheckpointFile)) {
       stored = open_checkpoint();
-    } else if (folder_->holds_run()) {
+    } else if (folder_->holds_run() || std::filesystem::exists(*folder_ / site.ledger.study.best_file)) {
       if (!control.force) {
         throw InputError(
             fmt::format("{}: it already holds a run{} --force replaces it", control.out.string(),
@@ -94,45 +91,55 @@ Bytes Store::state(std::size_t run, int island, int rank) {
   return site_.team.send(site_.team.leads() ? reader_->block(first_state_[run] + island) : Bytes(), 0, rank);
 }
 
-void Store::checkpoint(const StateSource& states) {
+void Store::checkpoint(const IslandSaver& save) {
   const Ledger& ledger = site_.ledger;
-  std::optional<CheckpointWriter> writer;
-  std::string manifest;
+  std::optional<CheckpointWriter> file;
   if (site_.team.leads()) {
-    manifest = manifest_text(ledger);
-    writer.emplace(*folder_ / kCheckpointFile);
-    writer->add(std::as_bytes(std::span(manifest)));
+    file.emplace(*folder_ / kCheckpointFile);
+    const std::string text = manifest();
+    file->add([&](ByteWriter& writer) { writer.put_bytes(std::as_bytes(std::span(text))); });
   }
   std::vector<std::size_t> first_state(first_state_.size());
-  std::size_t blocks = 1;
+  ByteWriter unused;
   for (std::size_t run = 0; run < first_state.size(); ++run) {
     if (ledger.steps_done(run) == 0) continue;
-    if (writer) writer->add(run_block(run, ledger.study.runs[run]));
-    first_state[run] = ++blocks;
-    for (int island = 0; island < ledger.plan_of(run).migration.islands; ++island, ++blocks) {
-      const Bytes state = states(run, island, 0);
-      if (writer) writer->add(state);
+    if (file) {
+      file->add([&](ByteWriter& writer) { put_run(writer, run, ledger.study.runs[run]); });
+      first_state[run] = file->size();
+    }
+    for (int island = 0; island < ledger.plan_of(run).migration.islands; ++island) {
+      file ? file->add([&](ByteWriter& writer) { save(run, island, writer); }) : save(run, island, unused);
     }
   }
-  if (!writer) return;
-  writer->commit();
+  if (!file) return;
+  file->commit();
   reader_.emplace(*folder_ / kCheckpointFile);
   first_state_ = std::move(first_state);
   // Only now that the new study is safe on disk.
   if (std::exchange(holds_another_study_, false)) folder_->remove_results();
-  if (ledger.study.finished()) return;
-  write_file(*folder_ / kRunFile, manifest);
-  write_file(*folder_ / "history.csv", history_csv(ledger.study));
 }
 
-void Store::write_results() {
+void Store::write_progress() const {
   if (!site_.team.leads()) return;
-  const Ledger& ledger = site_.ledger;
-  if (ledger.study.runs.size() > 1) std::filesystem::create_directory(*folder_ / kBestFolder);
-  for_each_result_file(ledger.study,
-                       [&](const std::string& name, std::string_view text) { write_file(*folder_ / name, text); });
-  write_file(*folder_ / kRunFile, manifest_text(ledger));
-  if (ledger.study.finished()) write_file(*folder_ / kReportFile, site_.workload.report(ledger.study, site_.backend));
+  write_file(*folder_ / kRunFile, manifest());
+  write(history_file(site_.ledger.study));
 }
+
+void Store::write_results() const {
+  if (!site_.team.leads()) return;
+  const Study& study = site_.ledger.study;
+  if (study.runs.size() > 1) std::filesystem::create_directory(*folder_ / kBestFolder);
+  for (const ResultFile& result : result_files(study)) write(result);
+  write_file(*folder_ / kRunFile, manifest());
+  if (study.finished()) write_file(*folder_ / kReportFile, site_.workload.report(study, site_.backend));
+}
+
+void Store::write(const ResultFile& result) const {
+  AtomicFile file(*folder_ / result.name);
+  result.write([&](std::string_view text) { file.write(text); });
+  file.commit();
+}
+
+std::string Store::manifest() const { return manifest_text(site_.ledger, site_.workload.inputs()); }
 
 }  // namespace evopulse

@@ -5,44 +5,54 @@
 namespace evopulse {
 namespace {
 
-constexpr Format kClaimsFormat{"evopulse-claims", 1};
-
 Json number_json(double number) {
   return number == std::floor(number) && std::abs(number) < 0x1p53 ? Json(static_cast<std::int64_t>(number))
                                                                    : Json(number);
 }
 
-Json history_json(const History& history, bool with_histograms) {
-  Json rows = Json::array();
+// Appends `object` with one more key, and leaves it open for that key's value.
+void open_object(std::string& text, const Json& object, std::string_view key) {
+  text += json_text(object);
+  text.back() = ',';
+  text += json_text(key) + ':';
+}
+
+// Each item of an open list or object is followed by a comma.
+void close_with(std::string& text, std::string_view brackets) {
+  if (text.back() == ',') text.pop_back();
+  text += brackets;
+}
+
+void add_history(std::string& text, const History& history, bool with_histograms) {
+  text += '[';
+  Json row;
   for (const Generation& generation : history.rows) {
-    Json& row = rows.emplace_back();
     for (std::size_t column = 0; column < history.columns.size(); ++column) {
       row[history.columns[column]] = number_json(generation.values[column]);
     }
-    if (!with_histograms) continue;
-    for (const auto& [score, count] : generation.histogram) row["histogram"][std::to_string(score)] = count;
+    row.erase("histogram");
+    if (with_histograms) {
+      for (const auto& [score, count] : generation.histogram) row["histogram"][std::to_string(score)] = count;
+    }
+    text += json_text(row) + ',';
   }
-  return rows;
+  close_with(text, "]");
 }
 
-Json run_json(const Run& run, const Study& study, bool with_histograms) {
-  Json object{{"backend", study.backend}, {"seed", run.seed}, {"settings", as_json(run.settings)}};
+void add_run(std::string& text, Json object, const Run& run, const Study& study, bool with_histograms) {
+  object.update({{"backend", study.backend}, {"seed", run.seed}, {"settings", as_json(run.settings)}});
   object.update(as_json(run.results));
   if (!run.details.empty()) object.update(parse_json(run.details));
   if (run.evaluations_to_target) object["evaluations_to_target"] = *run.evaluations_to_target;
   object["seconds"] = study.seconds / static_cast<double>(study.runs.size());
-  object["history"] = history_json(run.history, with_histograms);
-  return object;
+  open_object(text, object, "history");
+  add_history(text, run.history, with_histograms);
+  text += '}';
 }
 
-}  // namespace
-
-Json study_json(const Study& study, bool with_histograms) {
+void add_study(std::string& text, const Study& study, bool with_histograms) {
   Json object{{"backend", study.backend}, {"device", study.hardware}, {"seconds", study.seconds}};
-  if (study.runs.size() == 1) {
-    object.update(run_json(study.runs.front(), study, with_histograms));
-    return object;
-  }
+  if (study.runs.size() == 1) return add_run(text, object, study.runs.front(), study, with_histograms);
   for (const Summary& summary : summarise(study)) {
     Json point{{"settings", as_json(summary.settings)}, {"runs", summary.runs.size()}};
     for (const auto& [name, estimate] : summary.results) {
@@ -50,19 +60,35 @@ Json study_json(const Study& study, bool with_histograms) {
     }
     object["summary"].push_back(std::move(point));
   }
-  for (const Run& run : study.runs) object["runs"].push_back(run_json(run, study, with_histograms));
-  return object;
+  open_object(text, object, "runs");
+  text += '[';
+  for (const Run& run : study.runs) {
+    add_run(text, Json::object(), run, study, with_histograms);
+    text += ',';
+  }
+  close_with(text, "]}");
 }
 
-Json claims_json(const Reproduction& reproduction) {
-  Json document = new_document(kClaimsFormat);
-  document["title"] = reproduction.title;
-  for (const Claim& claim : reproduction.claims) {
-    document["claims"].push_back({{"published", claim.published},
-                                  {"measured", claim.measured},
-                                  {"holds", claim.holds ? Json(*claim.holds) : Json()}});
+}  // namespace
+
+std::string study_json(const Study& study) {
+  std::string text;
+  add_study(text, study, false);
+  return text;
+}
+
+std::string reproduction_json(const Reproduction& reproduction, Json claims) {
+  claims["backend"] = reproduction.experiments.front().study.backend;
+  std::string text;
+  open_object(text, claims, "experiments");
+  text += '{';
+  for (const Experiment& experiment : reproduction.experiments) {
+    text += json_text(experiment.name) + ':';
+    add_study(text, experiment.study, true);
+    text += ',';
   }
-  return document;
+  close_with(text, "}}");
+  return text;
 }
 
 }  // namespace evopulse

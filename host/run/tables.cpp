@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "host/io/csv.hpp"
 #include "host/run/folder.hpp"
 
 namespace evopulse {
@@ -33,18 +32,16 @@ void add_values(CsvWriter& csv, const Names& names, const NamedValues& values) {
   for (const std::string& name : names) csv.cell(value_of(values, name));
 }
 
-// A column for each score that occurs. Empty if the workload has no histograms.
-std::string histogram_csv(const Study& study) {
+// A column for each score that occurs.
+void write_histogram(const Study& study, CsvWriter& csv) {
   std::set<std::int64_t> seen;
   for (const Run& run : study.runs) {
     for (const Generation& row : run.history.rows) {
       for (const ScoreCount& bar : row.histogram) seen.insert(bar.score);
     }
   }
-  if (seen.empty()) return {};
   const std::vector<std::int64_t> scores(seen.begin(), seen.end());
   const Names keys = run_keys(study);
-  CsvWriter csv;
   add_names(csv, keys);
   csv.cell("generation");
   for (const std::int64_t score : scores) csv.cell(fmt::format("score_{}", score));
@@ -55,25 +52,19 @@ std::string histogram_csv(const Study& study) {
       csv.number(row.values.front());
       auto bar = row.histogram.begin();
       for (const std::int64_t score : scores) {
-        csv.cell(bar != row.histogram.end() && bar->score == score ? (bar++)->count : 0);
+        csv.count(bar != row.histogram.end() && bar->score == score ? (bar++)->count : 0);
       }
       csv.end_row();
     }
   }
-  return csv.text();
 }
 
-std::string best_file_of(const Run& run) {
-  return fmt::format("{}/point-{}-seed-{}.json", kBestFolder, run.point, run.seed);
-}
-
-std::string runs_csv(const Study& study) {
+void write_runs(const Study& study, CsvWriter& csv) {
   const Names keys = run_keys(study);
   Names results;
   for (const Run& run : study.runs) {
     for (const NamedValue& result : run.results) add_once(results, result.name);
   }
-  CsvWriter csv;
   add_names(csv, keys);
   add_names(csv, results);
   add_names(csv, {"evaluations_to_target", "file"});
@@ -82,14 +73,12 @@ std::string runs_csv(const Study& study) {
     add_values(csv, keys, run.settings);
     add_values(csv, results, run.results);
     csv.cell(run.evaluations_to_target ? Value(*run.evaluations_to_target) : Value());
-    csv.cell(run.best.empty() ? "" : best_file_of(run));
+    csv.cell(run.best.empty() ? "" : best_file_of(run.point, run.seed));
     csv.end_row();
   }
-  return csv.text();
 }
 
-std::string summary_csv(const Study& study) {
-  CsvWriter csv;
+void write_summary(const Study& study, CsvWriter& csv) {
   add_names(csv, study.swept);
   add_names(csv, {"runs", "result", "mean", "low_95", "high_95"});
   csv.end_row();
@@ -102,18 +91,14 @@ std::string summary_csv(const Study& study) {
       csv.end_row();
     }
   }
-  return csv.text();
 }
 
-}  // namespace
-
-std::string history_csv(const Study& study) {
+void write_history(const Study& study, CsvWriter& csv) {
   const Names keys = run_keys(study);
   Names columns;
   for (const Run& run : study.runs) {
     for (const std::string& column : run.history.columns) add_once(columns, column);
   }
-  CsvWriter csv;
   add_names(csv, keys);
   add_names(csv, columns);
   csv.end_row();
@@ -127,19 +112,35 @@ std::string history_csv(const Study& study) {
       csv.end_row();
     }
   }
-  return csv.text();
 }
 
-void for_each_result_file(const Study& study, const FileVisitor& visit) {
+ResultFile table_file(std::string name, void (*write)(const Study&, CsvWriter&), const Study& study) {
+  return {std::move(name), [write, &study](const TextSink& sink) {
+            CsvWriter csv(sink);
+            write(study, csv);
+          }};
+}
+
+}  // namespace
+
+ResultFile history_file(const Study& study) { return table_file("history.csv", write_history, study); }
+
+std::vector<ResultFile> result_files(const Study& study) {
   const bool is_sweep = study.runs.size() > 1;
+  std::vector<ResultFile> files;
   for (const Run& run : study.runs) {
-    if (!run.best.empty()) visit(is_sweep ? best_file_of(run) : study.best_file, run.best);
+    if (run.best.empty()) continue;
+    files.push_back({is_sweep ? best_file_of(run.point, run.seed) : study.best_file,
+                     [&run](const TextSink& sink) { sink(run.best); }});
   }
-  visit("history.csv", history_csv(study));
-  if (const std::string histograms = histogram_csv(study); !histograms.empty()) visit("histogram.csv", histograms);
-  if (!is_sweep) return;
-  visit("runs.csv", runs_csv(study));
-  visit("summary.csv", summary_csv(study));
+  files.push_back(history_file(study));
+  const std::vector<Generation>& rows = study.runs.front().history.rows;
+  if (!rows.empty() && !rows.front().histogram.empty())
+    files.push_back(table_file("histogram.csv", write_histogram, study));
+  if (!is_sweep) return files;
+  files.push_back(table_file("runs.csv", write_runs, study));
+  files.push_back(table_file("summary.csv", write_summary, study));
+  return files;
 }
 
 }  // namespace evopulse

@@ -2,18 +2,24 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include <evopulse/study.hpp>
 
+#include "host/io/csv.hpp"
+
+// The files of a run folder that are the same on every backend. Each points into the study.
 namespace evopulse {
 
+struct ResultFile {
+  std::string name;
+  std::function<void(const TextSink&)> write;
+};
+
 // A row for each run and generation. A sweep's rows start with the swept settings and the seed.
-std::string history_csv(const Study& study);
+ResultFile history_file(const Study& study);
 
-using FileVisitor = std::function<void(const std::string& name, std::string_view text)>;
-
-// The files of a run folder that are the same on every backend: the tables and the best individuals.
-void for_each_result_file(const Study& study, const FileVisitor& visit);
+// All that the runs yielded: the best individuals, the history, the histograms and a sweep's tables.
+std::vector<ResultFile> result_files(const Study& study);
 
 }  // namespace evopulse

@@ -32,13 +32,24 @@ void require_room(const Site& site) {
   site.backend.require_memory({bytes(most.host), bytes(most.device)}, "this population");
 }
 
+// Cores gain nothing from more runs than keep them busy, and lose their caches. But ranks wait for each other at the
+// end of a wave, and it costs a pass over all runs or a checkpoint, so there are never very many.
+double enough_for_cores(const Site& site) {
+  constexpr double kBytesPerThread = 16 << 20;
+  const double most_waves = site.control.out.empty() ? 64 : 4;
+  double all = 0;
+  for (const Plan& plan : site.ledger.plans) all += load_of(plan, site.team).host * site.ledger.repeats;
+  return std::max(kBytesPerThread * site.backend.threads() * site.team.size(), all / most_waves);
+}
+
 Load budget(const Site& site) {
   const auto limit = static_cast<double>(site.control.memory_limit);
   if (limit > 0 || site.ledger.study.runs.size() == 1) return {limit, limit};
   // A wave of a quarter of the host is as fast as a larger one, and leaves room for histories and checkpoints.
   const Memory free = site.backend.free_memory();
-  const std::vector<double> least = site.team.greatest(
-      {-0.25 * static_cast<double>(free.host) / site.team.on_this_machine(), -0.75 * static_cast<double>(free.device)});
+  double host = 0.25 * static_cast<double>(free.host) / site.team.on_this_machine();
+  if (site.backend.kind() != BackendKind::cuda) host = std::min(host, enough_for_cores(site));
+  const std::vector<double> least = site.team.greatest({-host, -0.75 * static_cast<double>(free.device)});
   return {-least[0], -least[1]};
 }
 
@@ -57,12 +68,11 @@ Wave into_cohorts(const std::vector<Placement>& runs, const Ledger& ledger) {
 
 }  // namespace
 
-std::vector<Wave> plan_waves(const Site& site) {
-  if (site.ledger.study.finished()) return {};
+std::deque<Wave> plan_waves(const Site& site) {
   require_room(site);
   const Load room = budget(site);
   const bool on_gpu = site.backend.kind() == BackendKind::cuda;
-  std::vector<Wave> waves;
+  std::deque<Wave> waves;
   std::vector<Placement> runs;
   std::vector<Load> loads(site.team.size());
   int next_rank = 0;

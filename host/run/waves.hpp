@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "host/run/cohort.hpp"
@@ -9,8 +10,8 @@ namespace evopulse {
 // The cohorts that are in memory together, each as the list of its runs.
 using Wave = std::vector<std::vector<Placement>>;
 
-// Deals the islands of the unfinished runs to the ranks in turn, in as many waves as memory needs. Collective.
+// Deals the islands of the unfinished runs to the ranks in turn, in as many waves as suit the memory. Collective.
 // Throws CapacityError if a run cannot fit alone.
-std::vector<Wave> plan_waves(const Site& site);
+std::deque<Wave> plan_waves(const Site& site);
 
 }  // namespace evopulse

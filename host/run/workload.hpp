@@ -10,6 +10,8 @@
 #include <evopulse/backend.hpp>
 #include <evopulse/study.hpp>
 
+#include "host/io/bytes.hpp"
+
 // What the run loop asks of ants and of Neural Programming. In return it gives both of them sweeps, repeats, islands,
 // ranks, callbacks, checkpoints and run folders. A step is the work behind one row of history.
 namespace evopulse {
@@ -72,7 +74,7 @@ class Batch {
   // These are called after at least one step in this batch. If `is_thread_safe`, several threads ask for the champions
   // of different islands at once.
   virtual Champion champion(std::size_t island) = 0;
-  virtual Bytes save(std::size_t island) = 0;
+  virtual void save(std::size_t island, ByteWriter& writer) = 0;
   virtual bool is_thread_safe() const { return false; }
 
   // Migration happens just before a step, so possibly straight after a restore. All emigrants are taken first.
@@ -80,19 +82,15 @@ class Batch {
   virtual void immigrate(std::size_t island, const Bytes& migrants) = 0;
 };
 
-struct WorkloadInfo {
-  std::string name;         // "ant" or "np"
-  std::string best_file;    // "best.json" or "model.json"
-  std::string measure;      // the history's column that shows progress best
-  std::string inputs;       // a JSON object from which `verify` can load the trails or signals again
-  std::string fingerprint;  // of the inputs' contents: a run resumes only if it is unchanged
-};
-
 class Workload {
  public:
   virtual ~Workload() = default;
 
-  virtual WorkloadInfo info() const = 0;
+  // What a Study says of its workload: `workload`, `fingerprint`, `best_file` and `measure`.
+  virtual Study blank_study() const = 0;
+
+  // A JSON object from which `verify` can load the trails or signals again.
+  virtual std::string inputs() const = 0;
 
   // One for each point. Throws InputError for bad settings, and does no heavy work.
   virtual std::vector<Plan> plans(const Backend& backend) const = 0;

@@ -118,8 +118,9 @@ struct Control {
   bool resume = false;          // start, continue or find finished the run in `out`
   double checkpoint_seconds = 60;
 
-  std::uint64_t memory_limit = 0;  // bytes for one batch of runs; 0: what is free
+  std::uint64_t memory_limit = 0;  // bytes for one batch of runs; 0: what suits the backend
   bool keep_states = false;
+  bool keep_histograms = true;  // they are most of an ant history's memory; a run with a folder always keeps them
 
   // Called after every generation of every run, with the history so far. Returning false ends that run.
   std::function<bool(const Run&)> on_generation{};

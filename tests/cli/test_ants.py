@@ -85,3 +85,18 @@ def test_a_run_folder_stands_for_its_best_ant(evopulse):
     assert evopulse.json("ant", "show", "run")["walks"][0]["score"] == best
     evopulse(*SMALL, "--repeats", 2, "--out", "sweep")
     assert "name one of the files in sweep/runs" in evopulse.error("ant", "score", "sweep")
+
+
+def test_a_runs_ant_walks_that_runs_trails(evopulse, tmp_path):
+    (tmp_path / "trail.txt").write_text("S###\n.###\n")
+    sweep = evopulse.json(*SMALL, "--trail", "trail.txt", "--trail", "santa-fe", "--steps", "5,50", "--out", "sweep")
+    (tmp_path / "trail.txt").unlink()
+    for point, run in enumerate(sweep["runs"]):
+        ant = f"sweep/runs/point-{point}-seed-{run['seed']}.json"
+        assert evopulse.json("ant", "score", ant)["scores"] == [run["best_score"]]
+        assert sum(walk["score"] for walk in evopulse.json("ant", "show", ant)["walks"]) == run["best_score"]
+
+    (tmp_path / "moved.json").write_text((tmp_path / ant).read_text())
+    assert evopulse("ant", "score", "moved.json") == evopulse("ant", "score", ant, "--trail", "john-muir")
+    (tmp_path / "sweep/run.json").write_text("{")
+    assert "give --trail" in evopulse.error("ant", "score", ant)

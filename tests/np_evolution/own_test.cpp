@@ -117,7 +117,7 @@ TEST_CASE("the user's operators are swept by name, given credit, and resumed") {
   train({}, {with_own_operators(2, credited)}, stored);
   CHECK(test::run_digest(train({}, {with_own_operators(4, credited)}, stored).runs.at(0)) ==
         test::run_digest(study.runs[1]));
-  CHECK_CONTAINS(test::error_from([&] { verify(scratch / "run"); }), "its own selection 'best'");
+  CHECK_CONTAINS(test::error_from([&] { verify(scratch / "run"); }), "own operators (selection 'best')");
 }
 
 TEST_CASE("what the user's operators return is checked") {

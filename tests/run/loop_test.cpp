@@ -129,6 +129,12 @@ TEST_CASE("a population that cannot fit is refused") {
   CHECK_CONTAINS(error_from<CapacityError>([] { run_toys({{.size = 2000000000}}, {}); }), "host memory");
 }
 
+TEST_CASE("histograms are dropped on request, but never from a run folder") {
+  const Scratch scratch;
+  CHECK(run_toys({{}}, {.keep_histograms = false}).runs[0].history.rows[0].histogram.empty());
+  CHECK(!run_toys({{}}, {.out = scratch / "run", .keep_histograms = false}).runs[0].history.rows[0].histogram.empty());
+}
+
 TEST_CASE("a sweep's tables are tidy, and text stays text") {
   const Scratch scratch;
   run_toys({{.generations = 1, .label = "=1+1"}, {.generations = 1, .label = "a,\"b\""}}, {.out = scratch / "run"});

@@ -31,13 +31,13 @@ class ToyBatch final : public Batch {
     return {{totals_[island]}, {{"total", totals_[island]}}, "", std::to_string(totals_[island])};
   }
 
-  Bytes save(std::size_t island) override {
+  void save(std::size_t island, ByteWriter& writer) override { writer.put(totals_[island]); }
+
+  Bytes emigrants(std::size_t island) override {
     ByteWriter writer;
-    writer.put(totals_[island]);
+    save(island, writer);
     return writer.take();
   }
-
-  Bytes emigrants(std::size_t island) override { return save(island); }
 
   void immigrate(std::size_t island, const Bytes& migrants) override {
     totals_[island] += ByteReader(migrants).get<double>() / 2;
@@ -53,7 +53,11 @@ class ToyWorkload final : public Workload {
  public:
   explicit ToyWorkload(std::vector<Toy> points) : points_(std::move(points)) {}
 
-  WorkloadInfo info() const override { return {"toy", "best.json", "total", "{}", points_.front().data}; }
+  Study blank_study() const override {
+    return {.workload = "toy", .fingerprint = points_.front().data, .best_file = "best.json", .measure = "total"};
+  }
+
+  std::string inputs() const override { return "{}"; }
 
   std::vector<Plan> plans(const Backend& /*backend*/) const override {
     std::vector<Plan> plans;

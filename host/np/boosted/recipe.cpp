@@ -58,11 +58,9 @@ class Training {
     return champion_.emplace(champion_of(model, problem_, backend_));
   }
 
-  Bytes save() const {
-    ByteWriter writer;
+  void save(ByteWriter& writer) const {
     writer.put_all(teacher_scores_);
     for (const Section& section : builder_->sections()) put_section(writer, section);
-    return writer.take();
   }
 
   void restore(const Bytes& state) {
@@ -164,7 +162,7 @@ class BoostedBatch final : public Batch {
   }
 
   Champion champion(std::size_t island) override { return runs_[island].champion(); }
-  Bytes save(std::size_t island) override { return runs_[island].save(); }
+  void save(std::size_t island, ByteWriter& writer) override { runs_[island].save(writer); }
 
   // The recipe refuses islands.
   Bytes emigrants(std::size_t /*island*/) override { return {}; }

@@ -38,12 +38,10 @@ Colony::Colony(const Settings& settings, const Arena& arena, const Island& islan
   best_ = get_orchestra(reader, arena);
 }
 
-Bytes Colony::save() const {
-  ByteWriter writer;
+void Colony::save(ByteWriter& writer) const {
   put_pools(writer, pools_);
   writer.put_all(latest_.weights);
   put_orchestra(writer, best_);
-  return writer.take();
 }
 
 Bytes Colony::emigrants() const { return pack_emigrants(pools_, settings_.migrants); }

@@ -27,7 +27,7 @@ class Colony {
 
   const Orchestra& latest() const { return latest_; }
   Champion champion() const { return champion_of(best_, arena_, *settings_.pulses, backend_); }
-  Bytes save() const;
+  void save(ByteWriter& writer) const;
   Bytes emigrants() const;
 
  private:

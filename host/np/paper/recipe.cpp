@@ -49,7 +49,7 @@ class PaperBatch final : public Batch {
   }
 
   Champion champion(std::size_t island) override { return colonies_[island].champion(); }
-  Bytes save(std::size_t island) override { return colonies_[island].save(); }
+  void save(std::size_t island, ByteWriter& writer) override { colonies_[island].save(writer); }
   bool is_thread_safe() const override { return true; }
   Bytes emigrants(std::size_t island) override { return colonies_[island].emigrants(); }
 

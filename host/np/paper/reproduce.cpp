@@ -11,7 +11,8 @@
 #include <evopulse/np/train.hpp>
 
 #include "host/np/paper/curves.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/np/train/training.hpp"
+#include "host/run/runner.hpp"
 
 namespace evopulse::np {
 namespace {
@@ -24,32 +25,68 @@ struct Arm {
   std::vector<double> clock;  // seconds from the end of generation 0, which the arms share, to the end of each
 };
 
-Arm run_arm(Settings settings, const std::string& operators, const std::string& title, const Control& given) {
-  settings.operators = operators;
-  Control control = given;
-  if (!control.out.empty()) control.out /= operators;
+// An arm's study under way, and the time that each generation has taken.
+class Contestant {
+ public:
+  Contestant(const Settings& settings, const Control& given)
+      : name_(settings.operators),
+        workload_(training_workload(problem_, {settings})),
+        control_(timed(given)),
+        runner_(*workload_, control_) {}
 
-  // All runs of a batch end a generation together, so the first to say so accounts for its time.
-  std::vector<double> spent;
-  Stopwatch lap;
-  bool is_whole = true;
-  control.on_generation = [&](const Run& run) {
-    const std::size_t generation = run.history.rows.size() - 1;
-    is_whole &= generation <= spent.size();
-    spent.resize(std::max(spent.size(), generation + 1));
-    spent[generation] += std::exchange(lap, {}).seconds();
-    return !given.on_generation || given.on_generation(run);
-  };
-  Arm arm{{operators, title, train({}, {settings}, control)}, {}, {}};
-  for (const Estimate& point : summarise(arm.experiment.study).front().curve("test_accuracy")) {
-    arm.curve.push_back(point.mean);
+  bool finished() const { return runner_.finished(); }
+
+  // If it is stopped, so is its rival.
+  void take_turn(Contestant& rival) {
+    lap_ = {};
+    try {
+      if (!finished()) runner_.take_turn();
+    } catch (const Stopped&) {
+      rival.runner_.suspend();
+      throw;
+    }
   }
-  arm.clock.assign(arm.curve.size(), kUnmeasured);
-  if (is_whole && spent.size() == arm.curve.size()) {  // not if it was resumed
-    spent.front() = 0;
-    std::partial_sum(spent.begin(), spent.end(), arm.clock.begin());
+
+  Arm close(const std::string& title) {
+    Arm arm{{name_, title, runner_.close()}, {}, {}};
+    const Study& study = arm.experiment.study;
+    for (const Estimate& point : summarise(study).front().curve("test_accuracy")) arm.curve.push_back(point.mean);
+    arm.clock.assign(arm.curve.size(), kUnmeasured);
+    for (const Run& run : study.runs) rows_timed_ -= std::ssize(run.history.rows);
+    if (rows_timed_ == 0) {  // not if it was resumed
+      spent_.front() = 0;
+      std::partial_sum(spent_.begin(), spent_.end(), arm.clock.begin());
+    }
+    return arm;
   }
-  return arm;
+
+ private:
+  Control timed(const Control& given) {
+    Control control = given;
+    if (!control.out.empty()) control.out /= name_;
+    // All runs of a batch end a generation together, so the first to say so accounts for its time.
+    control.on_generation = [this, &given](const Run& run) {
+      spent_.resize(std::max(spent_.size(), run.history.rows.size()));
+      spent_[run.history.rows.size() - 1] += std::exchange(lap_, {}).seconds();
+      ++rows_timed_;
+      return !given.on_generation || given.on_generation(run);
+    };
+    return control;
+  }
+
+  std::string name_;
+  Problem problem_;
+  std::unique_ptr<Workload> workload_;
+  Control control_;
+  StudyRunner runner_;
+  Stopwatch lap_;
+  std::vector<double> spent_;
+  std::int64_t rows_timed_ = 0;
+};
+
+Settings with_operators(Settings settings, const std::string& operators) {
+  settings.operators = operators;
+  return settings;
 }
 
 double seconds_to(const Arm& arm, double level) {
@@ -124,9 +161,15 @@ double generation_ratio(std::span<const double> guided, std::span<const double> 
 
 IrnpReproduction reproduce_irnp(const Settings& settings, const Control& control) {
   if (settings.generations == 0) throw InputError("the experiment needs at least one generation");
-  // IRNP goes first, so any cost of cold caches falls on it.
-  Arm irnp = run_arm(settings, "irnp", "Operators guided by internal reinforcement", control);
-  Arm random = run_arm(settings, "random", "The same operators, choosing uniformly", control);
+  Contestant guided(with_operators(settings, "irnp"), control);
+  Contestant uniform(with_operators(settings, "random"), control);
+  // A generation each in turn, so that other work on the machine slows both alike.
+  while (!guided.finished() || !uniform.finished()) {
+    guided.take_turn(uniform);
+    uniform.take_turn(guided);
+  }
+  Arm irnp = guided.close("Operators guided by internal reinforcement");
+  Arm random = uniform.close("The same operators, choosing uniformly");
   IrnpReproduction found{.irnp = irnp.curve,
                          .random = random.curve,
                          .generation_ratio = generation_ratio(irnp.curve, random.curve),

@@ -78,12 +78,10 @@ class TaskBatch final : public Batch {
             .best = programs_to_text({{lineage.best}, *lineage.settings.pulses})};
   }
 
-  Bytes save(std::size_t island) override {
-    ByteWriter writer;
+  void save(std::size_t island, ByteWriter& writer) override {
     put_pools(writer, {&lineages_[island].pool, 1});
     put_program(writer, lineages_[island].best);
     writer.put(lineages_[island].best_fitness);
-    return writer.take();
   }
 
   Bytes emigrants(std::size_t island) override {
@@ -176,13 +174,16 @@ class TaskWorkload final : public Workload {
     }
   }
 
-  WorkloadInfo info() const override {
+  Study blank_study() const override {
     std::uint64_t print = digest(task_.fitness.name, task_.signals.channels);
     print = digest(std::as_bytes(std::span(task_.signals.samples)), print);
     print = digest(std::as_bytes(std::span(task_.signals.starts)), print);
     print = digest(std::as_bytes(std::span(task_.targets)), print);
-    return {"np", "programs.json", "best_fitness", R"({"signals":"memory"})", hexadecimal(print)};
+    return {
+        .workload = "np", .fingerprint = hexadecimal(print), .best_file = "programs.json", .measure = "best_fitness"};
   }
+
+  std::string inputs() const override { return R"({"signals":"memory"})"; }
 
   std::vector<Plan> plans(const Backend& /*backend*/) const override {
     std::vector<Plan> plans;

@@ -10,7 +10,7 @@ namespace evopulse::np {
 // Throws InputError unless a classifier can be trained and tested on it.
 void require_sound(const Problem& problem);
 
-// WorkloadInfo's `inputs`, and the problem that they lead back to.
+// Workload::inputs, and the problem that they lead back to.
 std::string problem_inputs(const Problem& problem);
 Problem stored_problem(const std::string& inputs);
 

@@ -7,12 +7,10 @@
 #include "host/np/evolution/pools.hpp"
 #include "host/np/train/recipe.hpp"
 #include "host/np/train/settings.hpp"
+#include "host/run/stored.hpp"
 
 namespace evopulse::np {
 namespace {
-
-constexpr std::string_view kBuiltIn = "built-in";
-constexpr std::array<std::string_view, 3> kOwnOperatorKeys{"selection", "mutation", "crossover"};
 
 std::vector<Option<Settings>> option_table() {
   std::vector<Option<Settings>> table{
@@ -79,12 +77,6 @@ Function function_named(const std::string& name) {
 double rate_or(std::optional<double> given, double usual, std::optional<double> other) {
   constexpr double kDigits = 1e12;  // so that 0.9 leaves 0.1, and not 0.09999999999999998
   return given.value_or(std::min(usual, std::round((1 - other.value_or(0)) * kDigits) / kDigits));
-}
-
-template <class Signature>
-std::string name_of(const Operator<Signature>& own) {
-  if (!own) return std::string(kBuiltIn);
-  return own.name.empty() || own.name == kBuiltIn ? "custom" : own.name;
 }
 
 }  // namespace
@@ -161,26 +153,12 @@ Plan with_settings(Plan plan, Settings settings, std::string_view target_column)
   settings.crossover_rate = breeding.crossover_rate;
 
   plan.settings = checked_values(settings);
-  const std::array names{name_of(settings.selection), name_of(settings.mutation), name_of(settings.crossover)};
-  for (std::size_t own = 0; own < names.size(); ++own) {
-    plan.settings.push_back({std::string(kOwnOperatorKeys[own]), names[own]});
-  }
+  plan.settings.insert(plan.settings.end(), {{"selection", name_of(settings.selection)},
+                                             {"mutation", name_of(settings.mutation)},
+                                             {"crossover", name_of(settings.crossover)}});
   plan.migration = {settings.islands, settings.migrate_every, settings.migrants};
   if (settings.stop_at) plan.target = Target{std::string(target_column), *settings.stop_at};
   return plan;
-}
-
-Settings stored_settings(const NamedValues& values) {
-  Settings settings;
-  for (const auto& [name, value] : values) {
-    if (std::ranges::count(kOwnOperatorKeys, name) == 0) {
-      assign(settings, name, value);
-    } else if (to_text(value) != kBuiltIn) {
-      throw InputError(fmt::format("the run used its own {} '{}', so only the program that made it can run it again",
-                                   name, to_text(value)));
-    }
-  }
-  return settings;
 }
 
 }  // namespace evopulse::np

@@ -1,4 +1,4 @@
-// From Settings to what a run needs, and back from a stored run.
+// From Settings to what a run needs.
 #pragma once
 
 #include <cstddef>
@@ -21,8 +21,5 @@ Plan pool_plan(const Settings& settings, std::span<const char* const> columns);
 
 // Adds the settings, migration and target to a plan. Throws InputError if the settings are at fault.
 Plan with_settings(Plan plan, Settings settings, std::string_view target_column);
-
-// The inverse, for Plan::settings.
-Settings stored_settings(const NamedValues& values);
 
 }  // namespace evopulse::np

@@ -10,6 +10,7 @@
 #include "host/np/train/problem.hpp"
 #include "host/np/train/recipe.hpp"
 #include "host/np/train/settings.hpp"
+#include "host/np/train/training.hpp"
 #include "host/report/study_sections.hpp"
 #include "host/run/stored.hpp"
 
@@ -44,11 +45,15 @@ class Training final : public Workload {
     for (const Settings& point : points) points_.push_back(completed(point, problem));
   }
 
-  WorkloadInfo info() const override {
+  Study blank_study() const override {
     const bool is_tested = problem_.test || !problem_.training;
-    return {"np", "model.json", is_tested ? "test_accuracy" : "train_accuracy", problem_inputs(problem_),
-            problem_fingerprint(problem_)};
+    return {.workload = "np",
+            .fingerprint = problem_fingerprint(problem_),
+            .best_file = "model.json",
+            .measure = is_tested ? "test_accuracy" : "train_accuracy"};
   }
+
+  std::string inputs() const override { return problem_inputs(problem_); }
 
   std::vector<Plan> plans(const Backend& backend) const override {
     std::vector<Plan> plans;
@@ -87,15 +92,16 @@ std::string recipe_name(const Settings& settings, const Problem& problem) {
   return settings.recipe.value_or(std::string(problem.training ? kRecipes.back()->name : kPaperRecipe.name));
 }
 
+std::unique_ptr<Workload> training_workload(const Problem& problem, const std::vector<Settings>& points) {
+  return std::make_unique<Training>(problem, points);
+}
+
 Study train(const Problem& problem, const std::vector<Settings>& points, const Control& control) {
   return run_study(Training(problem, points), control);
 }
 
 Study run_stored(const std::string& inputs, const std::vector<NamedValues>& points, const Control& control) {
-  const Problem problem = stored_problem(inputs);
-  std::vector<Settings> settings(points.size());
-  std::ranges::transform(points, settings.begin(), stored_settings);
-  return train(problem, settings, control);
+  return train(stored_problem(inputs), settings_from<Settings>(points), control);
 }
 
 }  // namespace evopulse::np

@@ -8,7 +8,7 @@
 #include <evopulse/dataset.hpp>
 
 #include "host/cli/command.hpp"
-#include "host/cli/common.hpp"
+#include "host/cli/flags.hpp"
 
 namespace evopulse::cli {
 

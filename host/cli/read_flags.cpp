@@ -1,4 +1,4 @@
-#include "host/cli/read_options.hpp"
+#include "host/cli/read_flags.hpp"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,8 @@ void ReadFlags::add_to(Command& command) {
   command.option("--label-column", options_.label_column, "Where the labels are, or none; found if not given",
                  "COLUMN");
   command.option("--ignore-columns", ignore_columns_, "Columns to leave out, such as id,notes or 2-5", "COLUMNS");
-  command.flag("--keep-columns", options_.keep_columns, "Columns that look like ids or times are samples");
+  command.flag("--keep-columns", options_.keep_columns,
+               "Columns that look like ids, times or a log's channels are samples");
   command.option("--group-column", options_.group_column, "Rows that --validation keeps together", "COLUMN");
   command.option("--recording-column", options_.recording_column, "Each row is a sample of the recording named here",
                  "COLUMN");

@@ -1,4 +1,4 @@
-#include "host/cli/signals.hpp"
+#include "host/cli/stop_signals.hpp"
 
 #include <unistd.h>
 
