@@ -78,18 +78,24 @@ class BaseTile {
       const auto weights = stretch.weights;
       const auto distances = stretch.distances;
       const std::ptrdiff_t end = stretch.end * kLanes;
-      for (std::ptrdiff_t item = row * kLanes; item < end; item += hn::Lanes(Floats())) {
-        // In three short chains, since each multiply-add waits for the one before.
-        const auto three_taps = [&](int first) HWY_ATTR {
-          auto sum = hn::Set(Floats(), kBias);
+      for (std::ptrdiff_t first = row * kLanes; first < end; first += kLanes) {
+        std::array<const float*, kTaps> rows;
+        for (int k = 0; k < kTaps; ++k) rows[k] = values + (first + distances[k]);
+#pragma GCC unroll 2
+        for (std::size_t lane = 0; lane < kLanes; lane += hn::MaxLanes(Floats())) {
+          // In three short chains, since each multiply-add waits for the one before.
+          const auto three_taps = [&](int tap) HWY_ATTR {
+            auto sum = hn::Set(Floats(), kBias);
 #pragma GCC unroll 3
-          for (int k = first; k < first + 3; ++k) {
-            sum = hn::MulAdd(hn::Set(Floats(), weights[k]), hn::Load(Floats(), values + (item + distances[k])), sum);
-          }
-          return hn::BitCast(Words(), sum);
-        };
-        const auto biased = hn::Add(hn::Add(three_taps(0), three_taps(3)), three_taps(6));
-        use(item, hn::BitCast(Ints(), hn::Sub(biased, hn::Set(Words(), 3 * std::bit_cast<std::uint32_t>(kBias)))));
+            for (int k = tap; k < tap + 3; ++k) {
+              sum = hn::MulAdd(hn::Set(Floats(), weights[k]), hn::Load(Floats(), rows[k] + lane), sum);
+            }
+            return hn::BitCast(Words(), sum);
+          };
+          const auto biased = hn::Add(hn::Add(three_taps(0), three_taps(3)), three_taps(6));
+          use(first + lane,
+              hn::BitCast(Ints(), hn::Sub(biased, hn::Set(Words(), 3 * std::bit_cast<std::uint32_t>(kBias)))));
+        }
       }
       row = stretch.end;
     }

@@ -26,6 +26,7 @@ using Floats = hn::CappedTag<float, kLanes>;
 using Ints = hn::RebindToSigned<Floats>;
 
 // clang-format off: each needs those before it
+#include "kernels/add_if.inc"
 #include "kernels/np/simd_ranges.inc"
 #include "kernels/np/simd_answers.inc"
 #include "kernels/np/simd_steps.inc"

@@ -25,12 +25,25 @@ struct WideSum {
 
   HWY_INLINE void add(ShortVector value) {
     low = hn::Add(low, value);
-    high = hn::Sub(high, hn::VecFromMask(Shorts(), hn::Lt(low, value)));
+    high = add_if(hn::Lt(low, value), high, hn::Set(Shorts(), 1));
   }
   HWY_INLINE void store(WideSums& sums, std::size_t lane) const {
     hn::Store(low, Shorts(), &sums.low[lane]);
     hn::Store(high, Shorts(), &sums.high[lane]);
   }
+};
+
+// Two counts take turns, so that a row need not wait for the one before. They run downward, since on most processors a
+// true mask already is -1.
+struct Count {
+  ShortVector older, newer;
+
+  HWY_INLINE void add(hn::Mask<Shorts> counts) {
+    const ShortVector sum = add_if(counts, older, hn::Set(Shorts(), 0xFFFF));
+    older = newer;
+    newer = sum;
+  }
+  HWY_INLINE ShortVector total() const { return hn::Sub(hn::Sub(hn::Zero(Shorts()), older), newer); }
 };
 
 struct ProductSum {
@@ -51,7 +64,8 @@ template <std::uint32_t Uses>
 struct RangeTally {
   static constexpr bool asks(std::uint32_t flags) { return (Uses & flags) == flags; }
 
-  ShortVector threshold, lowest, highest, peak, above, was_above, crossings, run, longest_run;
+  ShortVector threshold, lowest, highest, peak, was_above, crossings, run, longest_run;
+  Count above;
   WideSum sum, places;
   ProductSum squares, moment;
 
@@ -64,10 +78,10 @@ struct RangeTally {
     if constexpr (asks(uses::kHighest) || asks(uses::kPeak)) highest = hn::Max(highest, row.sample);
 
     const auto is_above = hn::Gt(row.sample, threshold);
-    [[maybe_unused]] const ShortVector minus_one_if_above = hn::VecFromMask(Shorts(), is_above);
-    if constexpr (asks(uses::kAbove)) above = hn::Sub(above, minus_one_if_above);
-    if constexpr (asks(uses::kPlaces)) places.add(hn::And(minus_one_if_above, row.place));
+    if constexpr (asks(uses::kAbove)) above.add(is_above);
+    if constexpr (asks(uses::kPlaces)) places.add(hn::IfThenElseZero(is_above, row.place));
     if constexpr (asks(uses::kCrossings)) {
+      const ShortVector minus_one_if_above = hn::VecFromMask(Shorts(), is_above);
       crossings = hn::Sub(crossings, hn::And(hn::Xor(minus_one_if_above, was_above), row.inside));
       was_above = minus_one_if_above;
     }
@@ -84,7 +98,7 @@ struct RangeTally {
     if constexpr (asks(uses::kLowest)) hn::Store(lowest, Shorts(), &answers.lowest[lane]);
     if constexpr (asks(uses::kHighest)) hn::Store(highest, Shorts(), &answers.highest[lane]);
     if constexpr (asks(uses::kPeak)) hn::Store(peak, Shorts(), &answers.peak[lane]);
-    if constexpr (asks(uses::kAbove)) hn::Store(above, Shorts(), &answers.above[lane]);
+    if constexpr (asks(uses::kAbove)) hn::Store(above.total(), Shorts(), &answers.above[lane]);
     if constexpr (asks(uses::kPlaces)) places.store(answers.places, lane);
     if constexpr (asks(uses::kCrossings)) hn::Store(crossings, Shorts(), &answers.crossings[lane]);
     if constexpr (asks(uses::kRun)) hn::Store(longest_run, Shorts(), &answers.run[lane]);
@@ -105,13 +119,15 @@ HWY_INLINE void tally_range(const RowSpan& rows, TileAnswers& answers) {
     const Sample* samples = answers.samples + (rows.begin * kLanes) + lane;
     const Sample* const end = samples + ((rows.end - rows.begin) * kLanes);
     if (rows.shared) {
+#pragma GCC unroll 4
       for (; samples != end; samples += kLanes, place = hn::Add(place, one)) {
         tally.add({hn::Load(shorts, samples), place, hn::Set(shorts, 0xFFFF)});
       }
     } else {
+#pragma GCC unroll 4
       for (; samples != end; samples += kLanes, place = hn::Add(place, one)) {
-        const ShortVector inside = hn::VecFromMask(shorts, hn::Lt(place, count));
-        tally.add({hn::And(hn::Load(shorts, samples), inside), place, inside});
+        const auto inside = hn::Lt(place, count);
+        tally.add({hn::IfThenElseZero(inside, hn::Load(shorts, samples)), place, hn::VecFromMask(shorts, inside)});
       }
     }
     tally.store(answers, lane);

@@ -1,11 +1,11 @@
 #include <array>
 #include <bit>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "kernels/ant/cpu/course.hpp"
 #include "kernels/ant/scorer.hpp"
+#include "kernels/spares.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/ant/cpu/simd_scorer.cpp"
@@ -27,6 +27,7 @@ void score_range(std::span<const Course>, const AntSource&, int, std::size_t, st
 namespace hn = hwy::HWY_NAMESPACE;
 
 // clang-format off: each uses those before it.
+#include "kernels/add_if.inc"
 #include "kernels/ant/cpu/lanes.inc"
 #include "kernels/ant/cpu/places.inc"
 #include "kernels/ant/cpu/network.inc"
@@ -83,7 +84,7 @@ void walk(Team& team, const Course& course) {
   if constexpr (kWords * FoodHash::kSlotsPerWord > FoodHash::kSlots) {
     walk_with<ListedFood>(team, course);
   } else if (course.hash && course.hash->slots <= kWords * FoodHash::kSlotsPerWord) {
-    walk_with<HashedFood<kWords>>(team, course);
+    walk_with<HashedFood<kWords> >(team, course);
   } else {
     walk<kWords + 2>(team, course);
   }
@@ -138,27 +139,19 @@ class SimdScorer : public Scorer {
     constexpr std::size_t kShare = 256;  // fills whole vectors on every target
     backend_.parallel_for(divide_up(scores.size(), kShare), 1, [&](std::size_t begin, std::size_t end) {
       const auto some = scores.first(std::min(end * kShare, scores.size())).subspan(begin * kShare);
-      std::vector<std::uint32_t> larders = borrow_larders();
-      HWY_DYNAMIC_DISPATCH(score_range)(courses_, source, hidden, begin * kShare, some, larders);
-      const std::scoped_lock lock(mutex_);
-      spare_larders_.push_back(std::move(larders));
+      larders_.lend([] { return Larders(); },
+                    [&](Larders& larders) {
+                      HWY_DYNAMIC_DISPATCH(score_range)(courses_, source, hidden, begin * kShare, some, larders);
+                    });
     });
   }
 
  private:
-  // They come back all zeros. With much food, making them anew would take longer than the walks.
-  std::vector<std::uint32_t> borrow_larders() {
-    const std::scoped_lock lock(mutex_);
-    if (spare_larders_.empty()) return {};
-    std::vector<std::uint32_t> larders = std::move(spare_larders_.back());
-    spare_larders_.pop_back();
-    return larders;
-  }
+  using Larders = std::vector<std::uint32_t>;
 
   std::vector<Course> courses_;
   Backend backend_;
-  std::mutex mutex_;
-  std::vector<std::vector<std::uint32_t>> spare_larders_;
+  Spares<Larders> larders_;  // they come back all zeros; with much food, clearing them would outlast the walks
 };
 
 }  // namespace
