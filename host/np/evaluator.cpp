@@ -58,7 +58,7 @@ struct Evaluator::State {
   std::vector<FlatChunk> chunks;
   Scores scores;
 
-  void score(std::span<const Job> jobs, const Wanted& wanted, float* device_responses) {
+  void score(std::span<const Job> jobs, const Wanted& wanted, float* device_responses, bool is_flat = false) {
     if (jobs.empty()) return;
     // A GPU has only some of the chunks flattened at a time, and they must still keep all the threads busy.
     const std::size_t per_chunk =
@@ -66,7 +66,9 @@ struct Evaluator::State {
     const std::size_t chunk_count = divide_up(jobs.size(), per_chunk);
     if (chunks.size() < chunk_count) chunks.resize(chunk_count);
     const auto flat = std::span(chunks).first(chunk_count);
-    const auto fill = [&](std::size_t first, std::size_t count) { fill_chunks(jobs, wanted, per_chunk, first, count); };
+    const auto fill = [&](std::size_t first, std::size_t count) {
+      if (!is_flat) fill_chunks(jobs, wanted, per_chunk, first, count);
+    };
     scorer->score({jobs, flat, fill, wanted, device_responses}, scores);
     for (const FlatChunk& chunk : flat) {
       scores.work.executed += chunk.work.executed;
@@ -225,6 +227,12 @@ TargetMoments Evaluator::load_target(int target, std::span<const std::int32_t> v
 const Scores& Evaluator::score(std::span<const Job> jobs, const Wanted& wanted) {
   state_->place_results(jobs, wanted);
   state_->score(jobs, wanted, nullptr);
+  return state_->scores;
+}
+
+const Scores& Evaluator::score_again(std::span<const Job> jobs, const Wanted& wanted) {
+  state_->place_results(jobs, wanted);
+  state_->score(jobs, wanted, nullptr, true);
   return state_->scores;
 }
 

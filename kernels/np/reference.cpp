@@ -1,6 +1,7 @@
 // The language as it is defined: every node of the graph itself, on every pulse, one signal at a time.
 #include <algorithm>
 
+#include "kernels/np/derived_sample.hpp"
 #include "kernels/np/functions.hpp"
 #include "kernels/np/rules.hpp"
 #include "kernels/np/scorer.hpp"
@@ -110,14 +111,8 @@ std::vector<Operands> last_operands(const Program& program, const Signals& signa
 std::vector<Sample> derive(const Signals& signals, std::size_t signal, const Channel& channel) {
   validate(channel, signals.channels);
   const auto source = signals.channel(signal, channel.source);
-  const auto length = static_cast<int>(source.size());
-  const std::int32_t reach = rules::channel_reach(channel.scale);
   std::vector<Sample> samples(source.size());
-  for (int position = 0; position < length; ++position) {
-    const std::int32_t raw = rules::channel_raw(source.data(), 1, length, channel.difference, channel.dilation,
-                                                channel.weights.data(), position);
-    samples[position] = rules::channel_sample(raw, channel.offset, channel.scale, reach);
-  }
+  for (std::size_t at = 0; at < source.size(); ++at) samples[at] = derived_sample(source, channel, at);
   return samples;
 }
 

@@ -8,7 +8,9 @@
 #include <evopulse/np/operators.hpp>
 
 #include "host/np/boosted/sample.hpp"
+#include "host/np/model/tap_reader.hpp"
 #include "kernels/exact_math.hpp"
+#include "kernels/np/derived_sample.hpp"
 
 namespace evopulse::np::boosted {
 namespace {
@@ -69,8 +71,7 @@ std::vector<Channel> draw_channels(const Backend& backend, const Signals& signal
   return channels;
 }
 
-Bank::Bank(const Backend& backend, std::vector<Channel> channels, const Signals& signals,
-           std::span<const Function> functions, Random& random)
+Bank::Bank(std::vector<Channel> channels, const Signals& signals, std::span<const Function> functions, Random& random)
     : channels_(std::move(channels)),
       examples_(channels_.size() * kExamples),
       length_(static_cast<double>(mean_length(signals))) {
@@ -81,11 +82,9 @@ Bank::Bank(const Backend& backend, std::vector<Channel> channels, const Signals&
       others_.push_back(function);
     }
   }
-  std::vector<std::size_t> shown(examples_.size());
-  for (std::size_t& signal : shown) signal = random.below(signals.size());
-  backend.parallel_for(shown.size(), 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) examples_[i] = derive(signals, shown[i], channels_[i / kExamples]);
-  });
+  for (std::size_t at = 0; at < examples_.size(); ++at) {
+    examples_[at] = signals.channel(random.below(signals.size()), channels_[at / kExamples].source);
+  }
 }
 
 Node Bank::draw_node(Shelf shelf, Random& random) const {
@@ -124,10 +123,11 @@ void Bank::draw_range(Node& node, Random& random) const {
 
 // A sample from within the range, so thresholds follow the channel's own quantiles there.
 void Bank::draw_threshold(Node& node, Random& random) const {
-  const std::vector<Sample>& example = examples_[node.channel * kExamples + random.below(kExamples)];
+  const std::span<const Sample> example = examples_[node.channel * kExamples + random.below(kExamples)];
   const double share = (node.numbers[0] + (node.numbers[1] - node.numbers[0]) * random.uniform()) / kMaxValue;
   const auto position = static_cast<std::size_t>(share * static_cast<double>(example.size()));
-  node.numbers[kThreshold] = static_cast<float>(example[std::min(position, example.size() - 1)]) / 256;
+  const Sample sample = derived_sample(example, channels_[node.channel], std::min(position, example.size() - 1));
+  node.numbers[kThreshold] = static_cast<float>(sample) / 256;
 }
 
 bool are_alike(const Node& a, const Node& b) {

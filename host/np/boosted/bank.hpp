@@ -25,8 +25,8 @@ struct Shelf {
 
 class Bank {
  public:
-  Bank(const Backend& backend, std::vector<Channel> channels, const Signals& signals,
-       std::span<const Function> functions, Random& random);
+  // The signals outlive it.
+  Bank(std::vector<Channel> channels, const Signals& signals, std::span<const Function> functions, Random& random);
 
   const std::vector<Channel>& channels() const { return channels_; }
 
@@ -40,8 +40,8 @@ class Bank {
   void draw_threshold(Node& node, Random& random) const;
 
   std::vector<Channel> channels_;
-  std::vector<std::vector<Sample>> examples_;  // [channel][example]: a few signals as each channel shows them
-  std::vector<Function> readers_;              // each as often as it is to be drawn
+  std::vector<std::span<const Sample>> examples_;  // [channel][example]: its source in a few signals
+  std::vector<Function> readers_;                  // each as often as it is to be drawn
   std::vector<Function> others_;
   double length_;
 };

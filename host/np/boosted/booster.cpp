@@ -54,8 +54,8 @@ class Booster final : public Builder {
           static_cast<std::int32_t>((blueprint_.programs_before(round) + program) % training_.classes()));
     }
     const std::size_t channels = std::max(kFewestChannels, section.own_classes.size());
-    const Bank bank(backend_, draw_channels(backend_, sample_.signals, channels, proven_sources(), random),
-                    sample_.signals, blueprint_.rules.functions, random);
+    const Bank bank(draw_channels(backend_, sample_.signals, channels, proven_sources(), random), sample_.signals,
+                    blueprint_.rules.functions, random);
     section.programs =
         search_.evolve({bank, sample_.signals, residuals_, section.own_classes, kChannelsOfPool, key}, 1);
     section.channels = keep_used_channels(section.programs, bank.channels());

@@ -8,6 +8,7 @@
 
 #include "host/np/boosted/builder.hpp"
 #include "host/np/boosted/selection.hpp"
+#include "host/np/model/tap_reader.hpp"
 
 namespace evopulse::np::boosted {
 namespace {
@@ -87,7 +88,7 @@ class Distiller final : public Builder {
                       std::back_inserter(channels));
     in_use.resize(channels.size());
 
-    const Bank bank(backend_, channels, evolving_, blueprint_.rules.functions, random);
+    const Bank bank(channels, evolving_, blueprint_.rules.functions, random);
     const std::vector<std::int32_t> classes = draw_classes(random);
     const Round round{bank, evolving_, ridge_.residuals(), classes, channels.size(), key};
     const Section evolved{channels, search_.evolve(round, kKeptOfPool)};

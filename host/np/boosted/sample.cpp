@@ -88,13 +88,6 @@ Labelled Corpus::balanced_sample(std::size_t count, RandomKey key) const {
 
 std::size_t mean_length(const Signals& signals) { return signals.samples.size() / signals.channels / signals.size(); }
 
-Signals slice(const Signals& signals, std::size_t begin, std::size_t end) {
-  const Sample* samples = signals.samples.data();
-  Signals part{signals.channels, {samples + signals.starts[begin], samples + signals.starts[end]}};
-  for (std::size_t i = begin + 1; i <= end; ++i) part.starts.push_back(signals.starts[i] - signals.starts[begin]);
-  return part;
-}
-
 void add_copies(Labelled& sample, std::size_t count, RandomKey key) {
   const std::size_t originals = sample.size();
   Random random(key);

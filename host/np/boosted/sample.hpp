@@ -45,7 +45,6 @@ class Corpus {
 std::size_t mean_length(const Signals& signals);
 
 // Signals `begin` to `end`, in their order.
-Signals slice(const Signals& signals, std::size_t begin, std::size_t end);
 
 // Pads `sample` to `count` with warped copies of its signals, each with something of two others mixed in, so that they
 // also show what lies around and between the classes. A copy keeps its original's label.

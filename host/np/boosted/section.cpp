@@ -45,8 +45,10 @@ Matrix measure_taps(const Backend& backend, const Section& section, const Signal
   Matrix values(taps.size(), signals.size());
   for (std::size_t first = 0, count = 0; first < signals.size(); first += count) {
     count = reader.batch_size(first, signals.size(), [&](std::size_t signal) { return signals.length(signal); });
-    reader.read(slice(signals, first, first + count), [&](auto indices, auto read) {
-      for (std::size_t i = 0; i < indices.size(); ++i) std::copy_n(read[i], count, &values(indices[i], first));
+    reader.read(slice(signals, first, first + count), [&](const TapReader::Block& block) {
+      for (std::size_t i = 0; i < block.taps.size(); ++i) {
+        std::copy_n(block.values[i], block.signals, &values(block.taps[i], first + block.first_signal));
+      }
     });
   }
   return values;

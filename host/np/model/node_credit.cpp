@@ -1,6 +1,7 @@
 // The credit that a model keeps for its pictures. One pass serves all classes, as a node may be shared by them.
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include <evopulse/error.hpp>
 #include <evopulse/np/model.hpp>
@@ -75,13 +76,17 @@ void measure_credit(const Backend& backend, Model& model, const Signals& signals
   TapReader reader(backend, model, nodes);
   const std::vector<std::size_t> sample = credit_sample(labels, classes);
   std::vector<SideSums> sums(nodes.size() * classes);
+  std::mutex mutex;
   for (std::size_t first = 0; first < sample.size();) {
     const std::size_t count =
         reader.batch_size(first, sample.size(), [&](std::size_t at) { return signals.length(sample[at]); });
     const auto batch = std::span(sample).subspan(first, count);
-    reader.read(chosen_signals(signals, batch), [&](auto taps, auto values) {
-      for (std::size_t tap = 0; tap < taps.size(); ++tap) {
-        for (std::size_t at = 0; at < count; ++at) sums[(taps[tap] * classes) + labels[batch[at]]].add(values[tap][at]);
+    reader.read(chosen_signals(signals, batch), [&](const TapReader::Block& block) {
+      const std::scoped_lock lock(mutex);
+      for (std::size_t tap = 0; tap < block.taps.size(); ++tap) {
+        for (std::size_t at = 0; at < block.signals; ++at) {
+          sums[(block.taps[tap] * classes) + labels[batch[block.first_signal + at]]].add(block.values[tap][at]);
+        }
       }
     });
     first += count;

@@ -139,6 +139,10 @@ class Evaluator {
   std::shared_ptr<float> score_to_device(std::span<const Job> jobs);
 
  private:
+  friend class TapReader;
+  // The last call once more, after its sets were loaded with as many signals and channels again. Nothing is flattened.
+  const Scores& score_again(std::span<const Job> jobs, const Wanted& wanted);
+
   struct State;
   std::unique_ptr<State> state_;
 };
