@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <future>
 #include <iterator>
 #include <utility>
 
@@ -151,7 +152,15 @@ void predict_file(const PredictArguments& arguments) {
     printer.add(predictions);
     layout = std::move(chunk.layout);
   };
-  stream_dataset(arguments.signals, reading, predict_chunk, chunk_samples(backend, model.schema));
+  // One chunk is labelled while the next is read.
+  std::future<void> labelling;
+  const auto hand_over = [&](Dataset&& chunk) {
+    if (backend.threads() == 1) return predict_chunk(std::move(chunk));
+    if (labelling.valid()) labelling.get();
+    labelling = std::async(std::launch::async, predict_chunk, std::move(chunk));
+  };
+  stream_dataset(arguments.signals, reading, hand_over, chunk_samples(backend, model.schema));
+  if (labelling.valid()) labelling.get();
 
   say_notes(arguments.output, arguments.signals, layout);
   arguments.output.say(fmt::format("labelled {} signal{} on {} ({})", signals, signals == 1 ? "" : "s", backend.name(),

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include <evopulse/error.hpp>
@@ -45,13 +46,25 @@ np::Signals signals_to_score(const NpScoreArguments& arguments, const Backend& b
                      arguments.standardise ? np::fit_preparation(backend, data) : np::Preparation(data.channels), data);
 }
 
-// A row for each program. A double holds 256ths exactly, and so prints them exactly.
+// What follows the whole part of each number of 256ths, exactly: "", ".00390625", ".0078125" and so on.
+std::array<std::string, 256> fractions() {
+  std::array<std::string, 256> texts;
+  for (std::size_t part = 0; part < texts.size(); ++part)
+    texts[part] = fmt::to_string(static_cast<double>(part) / 256).substr(1);
+  return texts;
+}
+
+// A row for each program.
 void print_responses(const np::Scores& scores, std::size_t programs, bool as_json) {
+  const auto endings = fractions();
+  fmt::memory_buffer row;
   for (std::size_t program = 0; program < programs; ++program) {
-    fmt::memory_buffer row;
+    row.clear();
     for (const std::int32_t response : scores.responses_of(program)) {
       if (row.size() > 0) row.push_back(as_json ? ',' : '\t');
-      fmt::format_to(std::back_inserter(row), "{}", response / 256.0);
+      const fmt::format_int whole(response / 256);
+      row.append(std::string_view(whole.data(), whole.size()));
+      row.append(endings[response % 256]);
     }
     const std::string_view text(row.data(), row.size());
     as_json ? fmt::print("{}[{}]", program > 0 ? "," : "", text) : fmt::print("{}\n", text);

@@ -48,12 +48,6 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string_view take_until(std::string_view& rest, char separator) {
-  const std::string_view piece = rest.substr(0, rest.find(separator));
-  rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
-  return piece;
-}
-
 std::string_view take_word(std::string_view& rest) {
   rest = trimmed(rest);
   if (rest.starts_with('\'') || rest.starts_with('"')) {

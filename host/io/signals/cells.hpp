@@ -1,6 +1,7 @@
 // The pieces of a line of text, and the numbers in them.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -25,7 +26,11 @@ inline std::string_view trimmed(std::string_view text) {
 std::string lower_case(std::string_view text);
 
 // Removes the text up to the first `separator`, or all of it, from `rest`, and returns it.
-std::string_view take_until(std::string_view& rest, char separator);
+inline std::string_view take_until(std::string_view& rest, char separator) {
+  const std::string_view piece = rest.substr(0, rest.find(separator));
+  rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+  return piece;
+}
 
 // The same for the first word, which may be in quotes.
 std::string_view take_word(std::string_view& rest);
@@ -48,7 +53,9 @@ inline std::optional<float> parse_sample(std::string_view cell, char decimal_mar
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value)) return value;
   }
-  return parse_unusual_sample(cell, decimal_mark);
+  // Unpacked, so that the usual result stays in registers.
+  if (const auto unusual = parse_unusual_sample(cell, decimal_mark)) return *unusual;
+  return std::nullopt;
 }
 
 // Why `parse_sample` refused `cell`.

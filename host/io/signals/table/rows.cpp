@@ -43,7 +43,8 @@ bool split_row(Row& row, const Dialect& dialect) {
       if (!cell) return false;
       row.cells.push_back(*cell);
     } else {
-      row.cells.push_back(trimmed(take_until(rest, dialect.delimiter)));
+      const std::string_view cell = trimmed(take_until(rest, dialect.delimiter));
+      row.cells.emplace_back(cell.data(), cell.size());  // copied whole, it would wait for its two halves' stores
     }
   }
   row.width = row.cells.size() + (!blanks && row.text.ends_with(dialect.delimiter) ? 1 : 0);
