@@ -74,7 +74,7 @@ def run_minirocket(data: DataSet, seeds: range, threads: int) -> Iterator[Result
     if len({signal.shape for signal in train + test}) > 1 or any(np.isnan(signal).any() for signal in train + test):
         return  # aeon's MiniRocket takes neither unequal lengths nor gaps
     x, unseen = np.stack(train), np.stack(test)
-    MiniRocketClassifier().fit(x[:4], np.arange(len(x[:4])) % 2).predict(x[:1])  # compiles
+    MiniRocketClassifier(random_state=0, n_jobs=threads).fit(x, train_labels).predict(unseen[:2])  # compiles
     for seed in seeds:
         with threadpool_limits(threads):
             start = time.perf_counter()
