@@ -167,8 +167,8 @@ NpyHeader read_npy_header(ByteSource& source) {
   if (source.take(kNpyMagic.size()) != kNpyMagic) source.fail(0, "this is not a .npy file");
   const int version = static_cast<std::uint8_t>(take_npy_bytes(source, 2).front());
   if (version < 1 || version > 3) source.fail(0, "version {} of the .npy format cannot be read", version);
-  const std::size_t size = version == 1 ? load_item<std::uint16_t>(take_npy_bytes(source, 2).data(), false)
-                                        : load_item<std::uint32_t>(take_npy_bytes(source, 4).data(), false);
+  const std::size_t size = version == 1 ? load_item<std::uint16_t>(&take_npy_bytes(source, 2).front(), false)
+                                        : load_item<std::uint32_t>(&take_npy_bytes(source, 4).front(), false);
   if (size > kMaxNpyHeaderBytes) source.fail(0, "the .npy header is too long");
   const std::string_view text = take_npy_bytes(source, size);
   NpyHeader header;

@@ -13,11 +13,11 @@ constexpr double kTurnSeconds = 0.2;
 // A checkpoint waits at least this many times what the last one took.
 constexpr double kCheckpointPatience = 40;
 
-const Control& checked(const Control& control) {
+BackendOptions checked_backend(const Control& control) {
   if (control.out.empty() && control.resume) throw InputError("resume needs the folder: give --out");
   if (control.force && control.resume) throw InputError("force and resume contradict each other: give one");
   if (!(control.checkpoint_seconds >= 0)) throw InputError("checkpoint_seconds must be 0 or more");
-  return control;
+  return control.backend;
 }
 
 // Each rank plans and cuts waves for itself, so they must start from the same facts.
@@ -32,7 +32,7 @@ void require_agreement(const Site& site) {
 }  // namespace
 
 StudyRunner::StudyRunner(const Workload& workload, const Control& control)
-    : backend_(checked(control).backend),
+    : backend_(checked_backend(control)),
       team_(control.ranks),
       ledger_(workload, backend_, control),
       site_{workload, backend_, control, team_, ledger_},

@@ -48,6 +48,10 @@ const std::vector<Case>& scoring_cases() {
         made.push_back({awkward_trails(random, hidden + (2 * kind)), random_ants(random, count, hidden)});
       }
     }
+    // The hashed trails have code for each number of words.
+    for (int food = 8; food <= FoodHash::kSlots; food += 16) {
+      made.push_back({{random_trail(random, 23, 21, food / (23.0 * 21), 120)}, random_ants(random, 70, 2)});
+    }
     made.push_back({{random_trail(random, 200, 200, 0.9, 70'000)}, random_ants(random, 20, 2)});
     made.push_back({{random_trail(random, kMostSide, 5, 0.9, 40'000)}, random_ants(random, 20, 0)});
     made.push_back({load_trails({"los-altos"}), random_ants(random, 100, 5)});

@@ -68,6 +68,19 @@ def test_labels_come_before_the_input_ends(evopulse, tmp_path, level_model):
     assert (tmp_path / "labels").read_text() == "01A\n=high\n" * 200_000
 
 
+def test_chunks_keep_their_order_and_a_late_fault_follows_them(evopulse, tmp_path, level_model):
+    highs = [row % 7 == 0 or row % 100_000 > 60_000 for row in range(300_000)]
+    rows = "".join("101.5,104.5,100.5,100.5\n" if high else "98.25,99.25,97.25,98.25\n" for high in highs)
+    labels = "".join("=high\n" if high else "01A\n" for high in highs)
+    words = ("np", "predict", level_model, "new.csv", "--threads", 2, "--quiet")
+    (tmp_path / "new.csv").write_text(rows)
+    assert evopulse(*words) == labels
+    (tmp_path / "new.csv").write_text(rows + "1.5,2.5,x,4.5\n")
+    done = evopulse.run(*words, status=2)
+    assert "new.csv:300001" in done.stderr
+    assert done.stdout and labels.startswith(done.stdout)
+
+
 def test_a_bad_model_is_named(evopulse, tmp_path, level_model):
     (tmp_path / "new.csv").write_text("1,2,4,3\n")
     text = level_model.read_text()

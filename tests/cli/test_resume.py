@@ -145,3 +145,15 @@ def test_verify_names_the_line_that_differs(evopulse, tmp_path):
     lines = history.read_text().splitlines(keepends=True)
     history.write_text("".join([*lines[:4], "9" + lines[4], *lines[5:]]))
     assert "history.csv:5" in evopulse.error("verify", "run", "--quiet", status=1)
+
+
+def test_a_stopped_reproduction_resumes_both_arms(evopulse, tmp_path):
+    words = ["reproduce", "irnp", "--repeats", 2, "--generations", 40, "--resume", "--out"]
+    evopulse(*words, "whole")
+    with evopulse.start(*words, "stopped", "--checkpoint-seconds", 0) as process:
+        wait_for(tmp_path / "stopped/random/checkpoint.bin", process)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() in (128 + signal.SIGTERM, 0)  # on a busy machine it may have finished
+    evopulse(*words, "stopped")
+    for arm in ("irnp", "random"):
+        assert results(tmp_path / "stopped" / arm) == results(tmp_path / "whole" / arm)

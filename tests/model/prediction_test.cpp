@@ -50,6 +50,23 @@ TEST_CASE("every backend and SIMD target gives the scores that the read-out defi
       [&](const std::string&) { CHECK(Predictor(one_thread(), model).predict(signals).scores == expected); });
 }
 
+TEST_CASE("scores and credit do not depend on how signals are cut into batches and pieces") {
+  const int programs = GENERATE(3, 40);
+  Model model = random_model(7, programs, 40);
+  Dice dice(8);
+  const Signals signals = random_signals(dice, 333, 2, 100, 900);
+  std::vector<std::uint32_t> labels(signals.size());
+  for (std::uint32_t& label : labels) label = dice.below(3);
+  const std::vector<double> expected = defined_scores(model, signals);
+  Model credited = model;
+  measure_credit(one_thread(BackendKind::reference), credited, signals, labels);
+  for (const BackendOptions& options : test::all_backends()) {
+    CHECK(Predictor(Backend(options), model).predict(signals).scores == expected);
+    measure_credit(Backend(options), model, signals, labels);
+    CHECK(model.notes == credited.notes);
+  }
+}
+
 TEST_CASE("the largest weights and values add up exactly") {
   Model model = first_sample_model();
   model.programs[0].nodes[0].numbers[0] = 256;

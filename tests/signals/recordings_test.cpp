@@ -39,10 +39,11 @@ TEST_CASE("a log with no header, times or ids is not taken for short signals") {
     Random random(RandomKey{1});
     std::string text;
     for (int row = 0; row < 300; ++row) {
+      const int label = row / 100;
       for (int column = 0; column < columns; ++column) {
-        text += fmt::format("{:.3f},", (wave * std::sin((row * 0.2) + column)) + (row / 100) + (0.3 * random.normal()));
+        text += fmt::format("{:.3f},", (wave * std::sin((row * 0.2) + column)) + label + (0.3 * random.normal()));
       }
-      text += fmt::format("c{}\n", row / 100);
+      text += fmt::format("c{}\n", label);
     }
     return text;
   };

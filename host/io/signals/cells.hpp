@@ -53,7 +53,7 @@ inline std::optional<float> parse_sample(std::string_view cell, char decimal_mar
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value)) return value;
   }
-  // Unpacked, so that the usual result stays in registers.
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): unpacked, so that the usual result stays in registers
   if (const auto unusual = parse_unusual_sample(cell, decimal_mark)) return *unusual;
   return std::nullopt;
 }

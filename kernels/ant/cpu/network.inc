@@ -30,11 +30,12 @@ constexpr int kExactSources = 29;
 
 // Adds to the states of a few units the weight of no food, and those from each firing hidden unit.
 //
-// More sources go in groups, joined by saturating adds. That is exact after the clamp: two groups that saturate lie
-// beyond ±32, and neither the third group nor food can bring them back within ±1.
+// More sources go in groups, joined by adds that saturate at kReach. That is exact after the clamp: neither the third
+// group nor food can bring such a sum back within ±1.
 template <int kUnits>
 HWY_INLINE void add_drive(Networks networks, const Mask* firing, int first_unit, const Vector* before, Vector* after) {
-  static_assert(kMostHidden - (2 * kExactSources) + 2 < 30);
+  constexpr int kReach = kExactSources * kOne;
+  static_assert((kMostHidden - (2 * kExactSources) + 2) * kOne < kReach - kOne);
   const auto add_group = [&](int first, Vector* to) HWY_ATTR {
     for (int from = first; from < std::min(networks.hidden, first + kExactSources); ++from) {
       for (int at = 0; at < kUnits; ++at)
@@ -49,7 +50,7 @@ HWY_INLINE void add_drive(Networks networks, const Mask* firing, int first_unit,
     for (Vector& sum : group) sum = hn::Zero(kAnts);
     add_group(first, group);
     for (int at = 0; at < kUnits; ++at) {
-      sums[at] = hn::Clamp(hn::SaturatedAdd(sums[at], group[at]), splat(-29 * kOne), splat(29 * kOne));
+      sums[at] = hn::Clamp(hn::SaturatedAdd(sums[at], group[at]), splat(-kReach), splat(kReach));
     }
   }
   for (int at = 0; at < kUnits; ++at) after[at] = sums[at];

@@ -55,6 +55,7 @@ bool take_as_logger(const Table& table, std::span<const std::size_t> unwanted, b
 // A column's numbers, with 0 for the gaps.
 std::vector<double> numbers_in(const Probe& probe, std::size_t column) {
   std::vector<double> numbers;
+  numbers.reserve(probe.rows.size());
   for (const Row& row : probe.rows) numbers.push_back(parse_number(row[column], probe.decimal_mark).value_or(0));
   return numbers;
 }
