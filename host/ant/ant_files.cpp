@@ -95,7 +95,8 @@ Population read_npy_population(ByteSource& source) {
   naming_source(source, [&] { population.hidden = hidden_of(shape[shape.size() - 2], shape.back()); });
   const std::size_t count = (shape.size() == 3 ? shape[0] : 1) * weight_count(population.hidden);
   population.weights.reserve(std::min(count, source.size_hint()));
-  (header.item_size <= sizeof(float) ? read_weights<float> : read_weights<double>)(source, header, count, population);
+  const bool is_single = header.kind == 'f' && header.item_size <= sizeof(float);
+  (is_single ? read_weights<float> : read_weights<double>)(source, header, count, population);
   return population;
 }
 

@@ -13,6 +13,7 @@
 #include "host/cli/settings_flags.hpp"
 #include "host/np/train/champion.hpp"
 #include "host/np/train/recipe.hpp"
+#include "host/run/folder.hpp"
 
 namespace evopulse::cli {
 namespace {
@@ -36,9 +37,11 @@ np::Problem problem_of(const TrainArguments& arguments) {
     return {};
   }
   if (arguments.validation_seed < 0) throw InputError("--validation-seed must be 0 or more");
+  ReadOptions reading = arguments.reading.options();
+  reading.is_known = resumes(arguments.study.out, arguments.study.resume);
   np::Problem problem = np::load_problem({.training = *arguments.training,
                                           .test = arguments.test.value_or(""),
-                                          .reading = arguments.reading.options(),
+                                          .reading = reading,
                                           .test_labels = arguments.test_labels,
                                           .validation = arguments.validation.value_or(0),
                                           .validation_seed = static_cast<std::uint64_t>(arguments.validation_seed)});

@@ -7,6 +7,7 @@
 
 #include "host/python/slices.hpp"
 #include "host/python/studies.hpp"
+#include "host/run/folder.hpp"
 
 namespace evopulse::python {
 namespace {
@@ -126,11 +127,14 @@ void bind_problem(nb::module_& module) {
       .def(nb::init<>())
       .def_static(
           "load",
-          [](const std::filesystem::path& training, const std::optional<std::filesystem::path>& test,
-             double validation) {
-            return np::load_problem({.training = training, .test = test.value_or(""), .validation = validation});
+          [](const std::filesystem::path& training, const std::optional<std::filesystem::path>& test, double validation,
+             const Control& control) {
+            return np::load_problem({.training = training,
+                                     .test = test.value_or(""),
+                                     .reading = {.is_known = resumes(control.out, control.resume)},
+                                     .validation = validation});
           },
-          nb::arg(), nb::arg().none(), nb::arg(), WithoutGil())
+          nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), WithoutGil())
       .def_rw("training", &np::Problem::training)
       .def_rw("test", &np::Problem::test);
   module.attr("validation_seed") = np::ProblemFiles().validation_seed;

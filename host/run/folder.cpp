@@ -54,6 +54,11 @@ std::vector<fs::path> results_in(const fs::path& folder) {
 
 }  // namespace
 
+bool resumes(const fs::path& out, bool resume) {
+  std::error_code unreadable;
+  return resume && !out.empty() && fs::exists(out / kCheckpointFile, unreadable);
+}
+
 std::string best_file_of(std::size_t point, std::uint64_t seed) {
   return fmt::format("{}/{}{}-seed-{}.json", kBestFolder, kPointPrefix, point, seed);
 }

@@ -17,6 +17,9 @@ inline constexpr std::string_view kReportFile = "report.html";
 inline constexpr std::string_view kClaimsFile = "claims.json";
 inline constexpr std::string_view kBestFolder = "runs";
 
+// Whether --resume would go on from a checkpoint, whose fingerprint then vouches for the inputs.
+bool resumes(const std::filesystem::path& out, bool resume);
+
 // Where a sweep's folder keeps the best individual of one run.
 std::string best_file_of(std::size_t point, std::uint64_t seed);
 

@@ -85,7 +85,7 @@ void write_summary(const Study& study, CsvWriter& csv) {
   for (const Summary& summary : summarise(study)) {
     for (const auto& [name, estimate] : summary.results) {
       add_values(csv, study.swept, summary.settings);
-      csv.cell(std::ssize(summary.runs));
+      csv.count(std::ranges::count_if(summary.runs, [](const Run& run) { return !run.results.empty(); }));
       csv.cell(name);
       for (const double number : {estimate.mean, estimate.low, estimate.high}) csv.number(number);
       csv.end_row();

@@ -157,3 +157,13 @@ def test_a_stopped_reproduction_resumes_both_arms(evopulse, tmp_path):
     evopulse(*words, "stopped")
     for arm in ("irnp", "random"):
         assert results(tmp_path / "stopped" / arm) == results(tmp_path / "whole" / arm)
+
+
+def test_a_stored_run_vouches_for_a_file_that_looks_doubtful(evopulse, tmp_path):
+    (tmp_path / "short.csv").write_text(
+        "".join(f"c{row // 60},{row * 7 % 11}.5,{row * 5 % 13}.5\n" for row in range(120))
+    )
+    words = ["np", "train", "short.csv", "--recipe", "paper", "--generations", 1, "--out", "run", "--resume"]
+    assert "--keep-columns" in evopulse.error(*words)
+    evopulse(*words, "--keep-columns")
+    evopulse(*words)

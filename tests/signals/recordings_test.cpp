@@ -2,6 +2,7 @@
 
 #include <evopulse/random.hpp>
 
+#include "host/io/signals/cells.hpp"
 #include "tests/signals/support.hpp"
 
 namespace evopulse::test {
@@ -56,6 +57,10 @@ TEST_CASE("a log with no header, times or ids is not taken for short signals") {
   CHECK(read_text(log, {.is_known = true}).size() == 300);
   CHECK(read_text(log, trained_on(table(6, 0))).size() == 300);
   CHECK(read_text("t1,t2,t3,t4,t5,t6,label\n" + log).size() == 300);
+  std::string with_ids = "id,ax,ay,az,gx,gy,gz,label\n";
+  for (std::string_view rest = log; !rest.empty();)
+    with_ids += fmt::format("s{},{}\n", rest.size(), take_until(rest, '\n'));
+  CHECK(read_text(with_ids).lengths.front() == 6);
   CHECK_CONTAINS(read_text(table(6, 0)).layout.notes.back(), "signal of length 6");
 }
 

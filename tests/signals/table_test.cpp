@@ -113,7 +113,7 @@ TEST_CASE("serial numbers with no header are no samples, however they run") {
     CHECK(read_text(text, {.is_known = true}).lengths.front() == 4);
   }
   CHECK_CONTAINS(outcome("1,10,10,a\n2,10,10,a\n3,90,90,b\n4,90,90,b\n"), "column 1 numbers the rows");
-  CHECK_CONTAINS(outcome("1,0.5,0.25,a\n2,0.75,0.5,b\n"), "column 1 numbers the rows");
+  CHECK(read_text("a,0,50,60\nb,1,70,40\na,0,55,45\nb,1,65,75\na,2,50,70\nb,1,60,55\n").lengths.front() == 3);
   CHECK(outcome("a,1,2,3\na,2,3,4\nb,3,4,5\n") == "a: 1 2 3 | a: 2 3 4 | b: 3 4 5");
   CHECK_CONTAINS(read_text(rows_of("{0},{2}")).layout.notes.at(0), "if it holds ids");
 }

@@ -81,9 +81,11 @@ def _labelled(argument: str, data: Dataset | Path, like: Dataset | None = None) 
     return data
 
 
-def _make_problem(training: Dataset | Path | None, test: Dataset | Path | None, validation: float) -> _core.Problem:
+def _make_problem(
+    training: Dataset | Path | None, test: Dataset | Path | None, validation: float, control: _core.Control
+) -> _core.Problem:
     if isinstance(training, str | os.PathLike) and isinstance(test, str | os.PathLike | None):
-        return _core.Problem.load(training, test, validation)  # remembers the files, for `evopulse verify`
+        return _core.Problem.load(training, test, validation, control)  # remembers the files, for `evopulse verify`
     problem = _core.Problem()
     if training is None:
         if test is not None or validation:
@@ -123,7 +125,7 @@ def train(
       mutation(parent, rng): a Program, from a `Parent`
     """
     request = _make_request(selection, crossover, mutation, options)
-    problem = _make_problem(training, test, float(validation))
+    problem = _make_problem(training, test, float(validation), request.control)
     workload = _Classification(None if problem.training is None else Dataset._wrap(problem.training))
     return Study(_core.train(problem, request), workload)
 

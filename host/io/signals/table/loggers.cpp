@@ -61,15 +61,13 @@ std::vector<double> numbers_in(const Probe& probe, std::size_t column) {
 }
 
 // The correlation of each number with the next, about the mean of its run of rows with one label.
-double serial_correlation(const Table& table, std::vector<double> numbers) {
-  const auto label = table.find(ColumnRole::kLabel);
+double serial_correlation(const Table& table, std::size_t label, std::vector<double> numbers) {
   const auto& rows = table.probe.rows;
   double products = 0;
   double squares = 0;
   for (std::size_t first = 0, end = 0; first < numbers.size(); first = end) {
     double sum = 0;
-    for (; end < numbers.size() && (!label || rows[end][*label] == rows[first][*label]); ++end)
-      sum += numbers[end] - numbers[first];
+    for (; end < numbers.size() && rows[end][label] == rows[first][label]; ++end) sum += numbers[end] - numbers[first];
     const double mean = numbers[first] + (sum / static_cast<double>(end - first));
     for (std::size_t row = first; row < end; ++row) {
       numbers[row] -= mean;
@@ -81,7 +79,7 @@ double serial_correlation(const Table& table, std::vector<double> numbers) {
 }
 
 // Separate signals do not follow on from each other, and where they drift, each is still smoother along its row.
-bool runs_down_columns(const Table& table, std::span<const std::size_t> channels) {
+bool runs_down_columns(const Table& table, std::size_t label, std::span<const std::size_t> channels) {
   constexpr double kLeastCorrelation = 0.2;
   const double beyond_chance =
       std::max(kLeastCorrelation, 3.5 / std::sqrt(static_cast<double>(table.probe.rows.size())));
@@ -91,7 +89,7 @@ bool runs_down_columns(const Table& table, std::span<const std::size_t> channels
   std::vector<double> left;
   for (const std::size_t column : channels) {
     std::vector<double> numbers = numbers_in(table.probe, column);
-    following += serial_correlation(table, numbers) > beyond_chance ? 1 : 0;
+    following += serial_correlation(table, label, numbers) > beyond_chance ? 1 : 0;
     for (std::size_t row = 1; row < left.size(); ++row) {
       down += std::abs(numbers[row] - numbers[row - 1]);
       along += std::abs(numbers[row] - left[row]);
@@ -107,8 +105,12 @@ void doubt_bare_log(const Table& table) {
   constexpr std::size_t kManyRows = 100;
   const std::vector<std::size_t> channels = table.all(ColumnRole::kSample);
   const std::size_t rows = table.probe.rows.size();
-  const bool is_tall = table.find(ColumnRole::kLabel) && channels.size() <= kFewChannels && rows >= kManyRows;
-  if (table.has_doubts() && !table.options.expected && (is_tall || runs_down_columns(table, channels))) {
+  const auto label = table.find(ColumnRole::kLabel);
+  // With any other column, --keep-columns would change the samples, and so could not overrule this.
+  const bool is_bare = label && channels.size() + 1 == table.layout.columns.size();
+  const bool is_tall = channels.size() <= kFewChannels && rows >= kManyRows;
+  if (is_bare && table.has_doubts() && !table.options.expected &&
+      (is_tall || runs_down_columns(table, *label, channels))) {
     table.fail(
         "{}, as in a log with a row for each sample; give --window or --recording-column, or --keep-columns if each "
         "row is a signal of length {}",

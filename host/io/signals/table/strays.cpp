@@ -87,7 +87,7 @@ std::string_view inner_oddity(const Profile& profile, const Background& backgrou
   return is_vast(profile, background) ? "is far larger than the other samples" : "";
 }
 
-// As 1, 2, 3 or 1, 1, 2, 2, which may start again, or most of the numbers from 1 on in any order.
+// As 1, 2, 3 or 1, 1, 2, 2, which may start again at the end, or most of the numbers from 1 on in any order.
 bool holds_serial_numbers(const Probe& probe, std::size_t column, const Profile& profile) {
   constexpr std::size_t kFewestShuffled = 12;
   if (profile.fractions > 0 || (profile.least != 0 && profile.least != 1) || 4 * profile.gaps > profile.rows)
@@ -97,19 +97,18 @@ bool holds_serial_numbers(const Probe& probe, std::size_t column, const Profile&
   double last = profile.least - 1;
   for (const Row& row : probe.rows) {
     const double number = parse_number(row[column], probe.decimal_mark).value_or(last + 1);
-    if (number != last && number != last + 1 && number != profile.least) return false;
+    const bool restarts = last == profile.most && number == profile.least;
+    if (number != last && number != last + 1 && !restarts) return false;
     last = number;
   }
-  return profile.distinct >= std::min<std::size_t>(profile.rows, 3);
+  return profile.distinct >= 3;
 }
 
 // With no header to name it, the first column of samples may number the rows, unless the next is as small and whole.
 bool leads_with_ids(const Table& table, const std::vector<std::size_t>& samples, const Profile& profile) {
-  const bool length_is_settled = table.options.expected && table.options.expected->length > 0;
-  if (table.layout.header || table.layout.row_per_sample || length_is_settled) return false;
+  if (table.layout.header || table.layout.row_per_sample || table.options.expected) return false;
   const Profile next = profile_of(table.probe, samples[1]);
-  const bool is_unlike =
-      next.fractions > 0 || (profile.rows > 2 && (next.least < 0 || next.most > 4 * (profile.most + 1)));
+  const bool is_unlike = next.fractions > 0 || next.least < 0 || next.most > 4 * (profile.most + 1);
   return is_unlike && holds_serial_numbers(table.probe, samples[0], profile);
 }
 
