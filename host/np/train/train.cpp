@@ -89,7 +89,7 @@ class Training final : public Workload {
 }  // namespace
 
 std::string recipe_name(const Settings& settings, const Problem& problem) {
-  return settings.recipe.value_or(std::string(problem.training ? kRecipes.back()->name : kPaperRecipe.name));
+  return settings.recipe.value_or(std::string(problem.training ? kBoostedRecipe.name : kPaperRecipe.name));
 }
 
 std::unique_ptr<Workload> training_workload(const Problem& problem, const std::vector<Settings>& points) {
