@@ -42,18 +42,8 @@ struct Worklist {
   static constexpr int kRoom = round_up(octet_count(kMostHidden), kStride);
 
   HWY_ALIGN std::array<Octet, kRoom> octets;
-  HWY_ALIGN std::array<std::uint64_t, kRoom + hn::MaxLanes(kWide)> children;  // a child's last vector may overhang
-  HWY_ALIGN std::array<std::uint64_t, kRoom + hn::MaxLanes(kWide)> indices;
-
-  HWY_INLINE void put(int at, std::uint32_t child, const Octet* parent, int count) {
-    parent != nullptr ? std::copy_n(parent, count, &octets[at]) : std::fill_n(&octets[at], count, Octet{});
-    auto index = hn::Iota(kWide, 0);
-    for (const int end = at + count; at < end; at += hn::Lanes(kWide)) {
-      hn::StoreU(hn::Set(kWide, child), kWide, &children[at]);
-      hn::StoreU(index, kWide, &indices[at]);
-      index = hn::Add(index, hn::Set(kWide, hn::Lanes(kWide)));
-    }
-  }
+  HWY_ALIGN std::array<std::uint64_t, kRoom> children;
+  HWY_ALIGN std::array<std::uint64_t, kRoom> indices;
 };
 
 // `random_block` for kStride octets. Each word lies in the low half of a 64-bit lane, where a product needs no shuffle.
@@ -102,10 +92,18 @@ void breed_rows(const Brood& original, std::span<const std::uint32_t> children, 
   Worklist work;
   for (std::size_t done = 0; done < children.size();) {
     int count = 0;
-    for (; done < children.size() && count + octets <= Worklist::kRoom; ++done, count += octets) {
-      work.put(count, children[done], brood.parent_row(children[done]), octets);
+    for (; done < children.size() && count + octets <= Worklist::kRoom; ++done) {
+      const Octet* parent = brood.parent_row(children[done]);
+      for (int index = 0; index < octets; ++index, ++count) {
+        work.octets[count] = parent != nullptr ? parent[index] : Octet{};
+        work.children[count] = children[done];
+        work.indices[count] = index;
+      }
     }
-    if (const int spare = -count & (Worklist::kStride - 1); spare > 0) work.put(count, 0, nullptr, spare);
+    for (int spare = count; spare % Worklist::kStride != 0; ++spare) {
+      work.octets[spare] = {};
+      work.children[spare] = work.indices[spare] = 0;
+    }
     for (int first = 0; first < count; first += Worklist::kStride) {
       HWY_ALIGN std::uint64_t blocks[2 * Worklist::kStride];
       draw_blocks(brood, work, first, blocks);
