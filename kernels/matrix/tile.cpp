@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-// Vectors of these have no fixed size, so an array cannot hold them. ARM processors use NEON instead.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
+#include "kernels/fixed_vectors.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/matrix/tile.cpp"
 #include <hwy/cache_control.h>

@@ -4,14 +4,11 @@
 #include <atomic>
 #include <utility>
 
+#include "kernels/fixed_vectors.hpp"
 #include "kernels/np/lane_reading.hpp"
 #include "kernels/np/primitives.hpp"
 #include "kernels/np/simd.hpp"
 
-// Vectors of these have no fixed size, so a struct cannot hold them. ARM processors use NEON instead.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/np/simd_pulse.cpp"
 #include <hwy/foreach_target.h>
