@@ -179,3 +179,17 @@ def test_a_bad_request_is_refused(options, error, message):
 def test_the_docstrings_list_the_librarys_settings():
     assert "selective_strength=0.2: " in ep.evolve_ants.__doc__
     assert "migrate_every=5: " in ep.train.__doc__
+
+
+def test_a_users_programs_file_is_replaced_only_by_force(tmp_path):
+    def evolve(**options):
+        ep.evolve_programs(
+            np.full((4, 8), 100.0), lambda rows: rows.sum(axis=1), generations=1, out=tmp_path, **options
+        )
+
+    (tmp_path / "programs.json").write_text("mine")
+    with pytest.raises(ep.InputError, match="already holds"):
+        evolve()
+    assert (tmp_path / "programs.json").read_text() == "mine"
+    evolve(force=True)
+    assert len(ep.load_programs(tmp_path / "programs.json")[0]) == 1
