@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 
 #include <evopulse/error.hpp>
 #include <evopulse/np/evaluator.hpp>

@@ -17,7 +17,7 @@ inline constexpr std::string_view kReportFile = "report.html";
 inline constexpr std::string_view kClaimsFile = "claims.json";
 inline constexpr std::string_view kBestFolder = "runs";
 
-// Whether --resume would go on from a checkpoint, whose fingerprint then vouches for the inputs.
+// Whether a run goes on from a checkpoint. Its fingerprint then vouches for the inputs.
 bool resumes(const std::filesystem::path& out, bool resume);
 
 // Where a sweep's folder keeps the best individual of one run.

@@ -23,9 +23,10 @@ Store::Store(const Site& site) : site_(site), first_state_(site.ledger.study.run
   Bytes stored;
   if (site.team.leads()) {
     folder_.emplace(control.out);
-    if (control.resume && std::filesystem::exists(*folder_ / kCheckpointFile)) {
+    if (resumes(control.out, control.resume)) {
       stored = open_checkpoint();
     } else if (folder_->holds_run() || std::filesystem::exists(*folder_ / site.ledger.study.best_file)) {
+      // programs.json is also what users call their own file, so only a run that would write it counts it.
       if (!control.force) {
         throw InputError(
             fmt::format("{}: it already holds a run{} --force replaces it", control.out.string(),

@@ -44,8 +44,6 @@ class Corpus {
 
 std::size_t mean_length(const Signals& signals);
 
-// Signals `begin` to `end`, in their order.
-
 // Pads `sample` to `count` with warped copies of its signals, each with something of two others mixed in, so that they
 // also show what lies around and between the classes. A copy keeps its original's label.
 void add_copies(Labelled& sample, std::size_t count, RandomKey key);

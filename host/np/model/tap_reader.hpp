@@ -71,6 +71,7 @@ class TapReader {
   std::size_t most_results_;
 };
 
+// Signals `begin` to `end`, in their order.
 Signals slice(const Signals& signals, std::size_t begin, std::size_t end);
 
 // Copies the signals with these indices.

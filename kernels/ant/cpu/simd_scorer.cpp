@@ -94,7 +94,7 @@ bool has_vectors() { return true; }
 
 void score_range(std::span<const Course> courses, const AntSource& source, int hidden, std::size_t first,
                  std::span<std::int32_t> scores, std::vector<std::uint32_t>& larders) {
-  constexpr int kCacheBytes = 18 << 10;  // half of it, since two threads may share a core
+  constexpr int kCacheBytes = 18 << 10;  // half a first-level cache, since two threads may share a core
   const int octets = octet_count(hidden);
   const std::size_t most =
       std::clamp<int>(kCacheBytes / (Networks::size_for(hidden) * sizeof(Vector)), 1, kMostVectors) * kLanes;
